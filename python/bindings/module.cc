@@ -1,0 +1,38 @@
+#include "common.h"
+#include "transartm/error.h"
+#include "transartm/version.h"
+
+namespace transartm::python {
+
+void BindCollection(py::module_& module);
+
+namespace {
+
+void BindErrors(py::module_& module) {
+  py::register_exception<FormatError>(module, "FormatError", PyExc_ValueError);
+  py::register_exception<NotFitted>(module, "NotFittedError", PyExc_RuntimeError);
+  py::register_exception<FitError>(module, "FitError", PyExc_RuntimeError);
+  py::register_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const InvalidArgument& error) {
+      py::set_error(PyExc_ValueError, error.what());
+    } catch (const OutOfMemory& error) {
+      py::set_error(PyExc_MemoryError, error.what());
+    } catch (const IoError& error) {
+      // OSError picks the subclass that matches the code, such as FileNotFoundError.
+      py::set_error(PyExc_OSError, py::make_tuple(error.code(), error.what()));
+    }
+  });
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "The C++ library. Private: use the transartm package.";
+  module.def("version", &Version);
+  BindErrors(module);
+  BindCollection(module);
+}
+
+}  // namespace transartm::python
