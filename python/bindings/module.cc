@@ -5,6 +5,7 @@
 namespace transartm::python {
 
 void BindCollection(py::module_& module);
+void BindTables(py::module_& module);
 
 namespace {
 
@@ -33,6 +34,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("version", &Version);
   BindErrors(module);
   BindCollection(module);
+  BindTables(module);
 }
 
 }  // namespace transartm::python

@@ -1,0 +1,96 @@
+#include <pybind11/stl/filesystem.h>
+
+#include <optional>
+
+#include "common.h"
+#include "transartm/counts.h"
+#include "transartm/io.h"
+#include "transartm/table_importer.h"
+
+namespace transartm::python {
+namespace {
+
+using Codes = Array<int32_t>;
+using Folder = std::optional<std::filesystem::path>;
+// Pairs of (modality, names), and of (type, columns).
+using Layout = std::pair<std::vector<std::pair<std::string, std::vector<std::string>>>,
+                         std::vector<std::pair<std::string, std::vector<size_t>>>>;
+// The members of TableRows.
+using Rows = std::tuple<Codes, std::vector<Codes>, Array<double>, Codes, Codes>;
+
+// A builder whose unfinished folder goes away on `close`, however long a traceback keeps it alive.
+class Import {
+ public:
+  Import(const BuildOptions& options, const Folder& folder, bool overwrite)
+      : builder_(std::in_place, options, folder ? MakeFolderSink(*folder, overwrite) : nullptr) {}
+
+  void AddMatrix(const Vocabulary& vocabulary, const Array<int64_t>& row_offsets,
+                 const Codes& columns, const Array<double>& counts,
+                 const std::vector<std::string>& ids) {
+    const SparseCounts matrix{AsSpan(row_offsets), AsSpan(columns), AsSpan(counts)};
+    Monitored(py::none(), [&](const Monitor& monitor) {
+      builder_.value().vocabulary() = vocabulary;
+      AddCounts(matrix, ids, *builder_, monitor);
+    });
+  }
+
+  void AddBlock(const std::string& type, const std::string& modality) {
+    builder_.value().vocabulary().AddBlock({type, modality});
+  }
+
+  void SetTables(std::vector<Layout> layouts) {
+    std::vector<TableLayout> tables;
+    for (auto& [columns, types] : layouts) {
+      TableLayout& table = tables.emplace_back();
+      for (auto& [modality, names] : columns) table.columns.push_back({modality, std::move(names)});
+      for (const auto& [name, used] : types) table.types.push_back({name, used});
+    }
+    importer_.emplace(std::move(tables), builder_.value());
+  }
+
+  void AddContainers(const std::vector<std::string>& ids, const std::vector<Rows>& arrays) {
+    std::vector<TableRows> rows;
+    for (const auto& [containers, cells, weights, types, groups] : arrays) {
+      rows.push_back({AsSpan(containers), {}, AsSpan(weights), AsSpan(types), AsSpan(groups)});
+      for (const Codes& column : cells) rows.back().cells.push_back(AsSpan(column));
+    }
+    Monitored(py::none(),
+              [&](const Monitor& monitor) { importer_.value().AddContainers(ids, rows, monitor); });
+  }
+
+  Collection Finish(const Metadata& metadata) {
+    const py::gil_scoped_release released;
+    builder_.value().metadata() = metadata;
+    return builder_->Finish();
+  }
+
+  void Close() {
+    importer_.reset();
+    builder_.reset();
+  }
+
+ private:
+  std::optional<CollectionBuilder> builder_;
+  std::optional<TableImporter> importer_;
+};
+
+}  // namespace
+
+void BindTables(py::module_& module) {
+  module.def(
+      "word_vocabulary",
+      [](const std::vector<std::string>& names) { return WordVocabulary(names); }, "names"_a);
+
+  py::class_<Import>(module, "Import")
+      .def(py::init<const BuildOptions&, const Folder&, bool>(), "options"_a, "folder"_a,
+           "overwrite"_a)
+      .def("add_matrix", &Import::AddMatrix, "vocabulary"_a, "row_offsets"_a, "columns"_a,
+           "counts"_a, "ids"_a)
+      .def("add_block", &Import::AddBlock, "type"_a, "modality"_a)
+      .def("set_tables", &Import::SetTables, "layouts"_a)
+      .def("add_containers", &Import::AddContainers, "ids"_a, "rows"_a)
+      .def("finish", &Import::Finish, "metadata"_a)
+      .def("close", &Import::Close);
+}
+
+}  // namespace transartm::python
