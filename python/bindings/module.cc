@@ -5,6 +5,7 @@
 namespace transartm::python {
 
 void BindCollection(py::module_& module);
+void BindIo(py::module_& module);
 void BindTables(py::module_& module);
 
 namespace {
@@ -34,6 +35,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("version", &Version);
   BindErrors(module);
   BindCollection(module);
+  BindIo(module);
   BindTables(module);
 }
 

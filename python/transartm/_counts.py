@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from transartm import _core, _ids
+from transartm._files import build_options
 
 # The last vocabulary is kept up to this size, so that serving one row after another does not
 # index the same words each time.
@@ -23,13 +24,7 @@ def open_import(
     overwrite: bool,
 ) -> contextlib.closing[_core.Import]:
     """Start a collection. One that is not finished on leaving the context leaves nothing behind."""
-    options = _core.BuildOptions()
-    options.keep_order = keep_order
-    for name, size in (("batch_edges", batch_edges), ("batch_containers", batch_containers)):
-        if size is not None:
-            if not hasattr(size, "__index__") or size < 1:
-                raise ValueError(f"{name} must be a whole number from 1 up, not {size!r}")
-            setattr(options, name, size)
+    options = build_options(batch_edges, batch_containers, keep_order)
     return contextlib.closing(_core.Import(options, folder, overwrite))
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from transartm import _core, _ids
+from transartm._files import FileStorage
 from transartm._tables import TableInput
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Collection(TableInput):
+class Collection(FileStorage, TableInput):
     """Containers (documents, households) with their transactions, cut into batches.
 
     A collection never changes. Make one with a ``from_...`` method or with `read`.

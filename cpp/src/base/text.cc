@@ -58,6 +58,9 @@ std::string Printed(const char* format, Values... values) {
 }  // namespace
 
 bool IsUtf8(std::string_view text) {
+  unsigned char bits = 0;  // most text is ASCII, which this vectorised loop shows
+  for (const char byte : text) bits |= byte;
+  if (bits < 0x80) return true;
   while (!text.empty()) {
     const size_t length = CharacterLength(text);
     if (length == 0) return false;

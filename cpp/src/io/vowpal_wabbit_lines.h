@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "transartm/vocabulary.h"
+
+namespace transartm {
+
+// The syntax of Vowpal Wabbit lines, with BigARTM's transactions. Gathers what they hold, under
+// vertex ids of its own, which stay the same after Clear.
+class VowpalWabbitLines {
+ public:
+  struct Container {
+    std::optional<std::string> title;
+    uint64_t line = 0;
+    size_t num_edges = 0;
+  };
+  struct Edge {
+    double weight = 0;
+    size_t num_vertices = 0;
+  };
+  // How a transaction type is written. Having both kinds suggests a forgotten "||".
+  struct Shapes {
+    bool has_joint = false;
+    uint64_t unclosed_groups = 0;  // of several vertices, each then a transaction of its own
+    uint64_t first_unclosed_line = 0;
+  };
+
+  // Throws InvalidArgument.
+  void Add(std::string_view line, uint64_t number, const std::function<void()>& may_stop);
+  void Clear();
+
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+  const std::vector<Container>& containers() const { return containers_; }
+  const std::vector<Edge>& edges() const { return edges_; }
+  const std::vector<VertexId>& vertices() const { return vertices_; }
+  const std::map<std::string, Shapes>& shapes() const { return shapes_; }
+
+ private:
+  void AddVertex(std::string_view field);
+  void SetModality(std::string_view field);
+  void SetType(std::string_view field);
+  void CloseTransaction();
+  void LeaveOpenVerticesSingle();
+
+  Vocabulary vocabulary_;
+  std::vector<Container> containers_;
+  // A vertex is first an edge of its own. "||" joins the open ones, from `first_open_` on.
+  std::vector<Edge> edges_;
+  size_t first_open_ = 0;
+  std::vector<VertexId> vertices_;
+  std::map<std::string, Shapes> shapes_;
+
+  Block block_;
+  std::optional<BlockId> block_id_;
+  double modality_weight_ = 1;
+  std::string scratch_;
+};
+
+}  // namespace transartm
