@@ -7,6 +7,8 @@ namespace transartm::python {
 void BindCollection(py::module_& module);
 void BindIo(py::module_& module);
 void BindTables(py::module_& module);
+void BindModel(py::module_& module);
+void BindModelParts(py::module_& module);
 
 namespace {
 
@@ -37,6 +39,8 @@ PYBIND11_MODULE(_core, module) {
   BindCollection(module);
   BindIo(module);
   BindTables(module);
+  BindModelParts(module);
+  BindModel(module);
 }
 
 }  // namespace transartm::python

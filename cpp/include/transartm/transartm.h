@@ -1,0 +1,15 @@
+#pragma once
+
+// The whole public API.
+
+#include "transartm/collection_builder.h"
+#include "transartm/error.h"
+#include "transartm/io.h"
+#include "transartm/limits.h"
+#include "transartm/model.h"
+#include "transartm/regularizers/decorrelate.h"
+#include "transartm/regularizers/smooth_sparse.h"
+#include "transartm/scores/perplexity.h"
+#include "transartm/scores/sparsity.h"
+#include "transartm/scores/top_vertices.h"
+#include "transartm/version.h"

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <vector>
+
+#include "em/container_terms.h"
+#include "em/vertex_map.h"
+#include "parallel/processor_pool.h"
+#include "simd/kernels.h"
+
+namespace transartm {
+
+// A batch and all that its containers are explained with.
+struct BatchTask {
+  const Batch& batch;
+  const VertexMap& vertices;
+  const simd::PhiRows& phi;
+  const ContainerTerms& terms;
+  float counter_scale;
+};
+
+// Where the results of one container go. The last four start at its first edge.
+struct ContainerOutput {
+  float* theta;
+  float* log_p;
+  // What EdgeKernels::scatter needs. With posteriors, the ratios are the edges' weights.
+  float* ratios;
+  int32_t* shifts;
+  float* posteriors;  // a row for each edge, only where the terms reshape p_tdx
+};
+
+simd::Edges EdgesOf(const Batch& batch, size_t first, size_t count);
+
+// The inner passes of ProcessBatch: theta of one container at fixed Phi. The result depends on
+// that container alone, never on its neighbours or on the number of threads.
+class Inference {
+ public:
+  Inference(const ModelOptions& options, size_t topics, ProcessorPool& pool);
+
+  // A container with more edges is cut into segments that all threads share.
+  size_t longest_short() const { return longest_short_; }
+
+  // Each returns whether the container has anything that the model knows.
+  bool InferShort(const BatchTask& task, size_t container, size_t worker, simd::Lookahead& lookahead,
+                  const ContainerOutput& output);
+  bool InferLong(const BatchTask& task, size_t container, const ContainerOutput& output);
+
+ private:
+  class SegmentBuffer {
+   public:
+    // Returns the edges' summed weight.
+    float Gather(const BatchTask& task, size_t first, size_t count,
+                 const simd::EdgeKernels& kernels, float* scratch);
+    const simd::Segment& segment() const { return segment_; }
+
+   private:
+    simd::Segment segment_{};
+    std::vector<const float*> rows_;
+    std::vector<int32_t> shifts_;
+    std::vector<float> weights_;
+    Matrix products_;
+  };
+
+  enum Row { kCounts, kPartialCounts, kConstant, kAddend, kScratch, kNumRows };
+
+  struct alignas(64) Worker {
+    SegmentBuffer buffer;
+    Matrix rows;
+    std::vector<float> log_p;
+    std::vector<float> ratios;
+  };
+
+  Worker& WorkerAt(size_t index);
+  // count_topics(inner_pass, counts) is the E-step at the current theta.
+  template <typename CountTopics>
+  void Iterate(const BatchTask& task, size_t container, float mass, Worker& worker, float* theta,
+               CountTopics count_topics);
+  void InferReshaped(const BatchTask& task, size_t container, float mass, Worker& worker,
+                     const ContainerOutput& output);
+  // Evaluates a segment that starts `offset` edges into its container.
+  void Finish(const BatchTask& task, const simd::Segment& segment, size_t offset, Worker& worker,
+              const ContainerOutput& output);
+
+  const ModelOptions& options_;
+  const simd::Kernels& kernels_ = simd::ActiveKernels();
+  ProcessorPool& pool_;
+  size_t topics_;
+  size_t stride_;
+  size_t longest_short_;
+  std::vector<Worker> workers_;
+  std::vector<SegmentBuffer> kept_segments_;
+  Matrix share_counts_;
+};
+
+}  // namespace transartm

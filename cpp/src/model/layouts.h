@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "parallel/processor_pool.h"
+#include "transartm/collection.h"
+#include "transartm/model_state.h"
+#include "transartm/options.h"
+
+// Making states, and changing which vertices they hold.
+
+namespace transartm {
+
+// No vertices yet.
+ModelState EmptyState(const ModelOptions& options);
+// The rows of each block, for a vocabulary whose blocks are consecutive.
+std::vector<RowRange> BlockRows(const Vocabulary& vocabulary);
+
+// Notes the data's types, shapes and metadata, but not its vertices.
+Layout Acquainted(Layout layout, const Collection& data);
+// Notes those, and appends each new vertex to its block.
+Layout Extended(const Layout& layout, const Collection& data);
+
+// `state` on a layout that extends its own. A new vertex starts with random counts that depend on
+// the seed and its name alone, and add up to 1 for each topic over a new block.
+ModelState WithLayout(const ModelState& state, Layout layout, uint64_t seed, ProcessorPool& pool);
+
+// As MasterModel::SetPhi.
+ModelState WithBlock(const ModelState& state, const Block& block,
+                     std::span<const std::string> vertices, const Matrix& phi,
+                     const std::string& dtype);
+
+}  // namespace transartm

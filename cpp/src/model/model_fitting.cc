@@ -1,0 +1,162 @@
+// The members of MasterModel that fit it.
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "em/default_fit.h"
+#include "em/schedule.h"
+#include "em/vertex_map.h"
+#include "model/checkpoint_file.h"
+#include "model/checks.h"
+#include "model/layouts.h"
+#include "model/model_impl.h"
+#include "transartm/limits.h"
+
+namespace transartm {
+namespace {
+
+enum class Start { kAfresh, kGoOn, kGrow };
+
+// Checks the settings against the data, and returns the state that the fit starts from.
+ModelState StartingState(const ModelOptions& options, const std::shared_ptr<const ModelState>& old,
+                         const Collection& data, Start start, size_t num_matrices,
+                         ProcessorPool& pool) {
+  if (data.num_edges() == 0) throw InvalidArgument("the collection has no transactions to fit");
+  if (!old) start = Start::kAfresh;
+  ModelState state = start == Start::kAfresh ? EmptyState(options) : *old;
+  Layout layout =
+      start == Start::kGoOn ? Acquainted(*state.layout, data) : Extended(*state.layout, data);
+  CheckNames(options, layout);
+  CheckModalityWeights(options, layout);
+  if (start == Start::kGoOn) {
+    if (!VertexMap(layout, options, data).any_known()) {
+      throw InvalidArgument(NothingKnown(layout, data));
+    }
+    state.theta_prior.clear();
+    state.phi_prior.clear();
+  }
+  const size_t rows = layout.vocabulary->size();
+  const size_t held = state.phi->empty() ? 0 : state.phi == state.counts ? 1 : 2;
+  RequireMemory(static_cast<double>(num_matrices * Matrix::BytesFor(rows, options.num_topics) -
+                                    held * Matrix::BytesFor(state.phi->rows(), options.num_topics)),
+                "fitting " + std::to_string(rows) + " vertices x " +
+                    std::to_string(options.num_topics) + " topics");
+  return WithLayout(state, std::move(layout), options.seed, pool);
+}
+
+struct Call {
+  std::string_view name;
+  Start start;
+  size_t num_matrices = 3;  // shaped as Phi, at the peak
+  Checkpoint checkpoint;
+  std::vector<double> settings;  // as CheckpointFile takes them
+};
+
+void Train(const ModelOptions& options, StateStore& store, const Collection& data, const Call& call,
+           const Monitor& monitor, const std::function<Evaluation(const Training&)>& estimator) {
+  ProcessorPool pool(options.num_threads, monitor);
+  // The model changes only once nothing can be refused any more.
+  StateStore start;
+  if (call.start != Start::kAfresh) start.Replace(store.content());
+  start.Publish(StartingState(options, start.state(), data, call.start, call.num_matrices, pool));
+  CheckpointFile checkpoints(call.checkpoint, call.name, call.settings, options, data, start, store,
+                             monitor);
+  store.Replace(start.content());
+  start.Replace({});
+  if (checkpoints.finished()) return;
+
+  const Evaluation evaluation = estimator({options, data, store, pool, monitor, checkpoints});
+  checkpoints.Finish();
+  WarnAfterFit(*store.state(), evaluation, monitor);
+}
+
+void RunEm(const ModelOptions& options, StateStore& store, const Collection& data, Call call,
+           const Schedule& schedule, const Monitor& monitor) {
+  call.num_matrices += schedule.asynchronous;
+  call.settings = schedule.batch_weights;
+  call.settings.push_back(schedule.asynchronous);
+  for (size_t i = 0; i < schedule.num_steps && !call.checkpoint.path.empty(); ++i) {
+    const Schedule::Step step = schedule.step(i);
+    call.settings.insert(call.settings.end(),
+                         {static_cast<double>(step.last_batch), step.blend.decay, step.blend.weight});
+  }
+  Train(options, store, data, call, monitor,
+        [&](const Training& training) { return RunSchedule(training, schedule); });
+}
+
+}  // namespace
+
+void MasterModel::Fit(const Collection& data, const FitOptions& fit, const Monitor& monitor) {
+  const Impl::Writer writer(*impl_);
+  if (fit.max_passes) RequireRange("max_passes", static_cast<double>(*fit.max_passes), 1, 1e9);
+  const Call call{.name = "fit",
+                  .start = Start::kAfresh,
+                  .checkpoint = fit.checkpoint,
+                  .settings = {static_cast<double>(fit.max_passes.value_or(0))}};
+  Train(*options(), impl_->store, data, call, monitor,
+        [&](const Training& training) { return RunDefaultFit(training, fit); });
+}
+
+void MasterModel::Initialize(const Collection& data) {
+  const Impl::Writer writer(*impl_);
+  const Monitor silent;
+  ProcessorPool pool(options()->num_threads, silent);
+  impl_->store.Replace({std::make_shared<ModelState>(
+      StartingState(*options(), nullptr, data, Start::kAfresh, 1, pool))});
+}
+
+void MasterModel::FitOffline(const Collection& data, const OfflineOptions& offline,
+                             const Monitor& monitor) {
+  const Impl::Writer writer(*impl_);
+  RunEm(*options(), impl_->store, data,
+        {.name = "fit_offline", .start = Start::kGoOn, .checkpoint = offline.checkpoint},
+        OfflineSchedule(offline, data.num_batches()), monitor);
+}
+
+void MasterModel::FitOnline(const Collection& data, const OnlineOptions& online,
+                            const Monitor& monitor) {
+  const Impl::Writer writer(*impl_);
+  RunEm(*options(), impl_->store, data,
+        {.name = "fit_online", .start = Start::kGoOn, .checkpoint = online.checkpoint},
+        OnlineSchedule(online, data.num_batches(), fitted() ? state()->num_online_updates : 0),
+        monitor);
+}
+
+void MasterModel::PartialFit(const Collection& data, double decay, const Monitor& monitor) {
+  const Impl::Writer writer(*impl_);
+  RequireRange("decay", decay, 0, 1);
+  const Schedule schedule{data.num_batches(), [=](size_t i) {
+                            return Schedule::Step{i, i + 1, {.decay = decay}};
+                          }};
+  RunEm(*options(), impl_->store, data, {.name = "partial_fit", .start = Start::kGrow}, schedule,
+        monitor);
+}
+
+void MasterModel::Update(Matrix counts, double decay, double weight, const Monitor& monitor) {
+  const Impl::Writer writer(*impl_);
+  RequireRange("decay", decay, 0, 1);
+  RequireRange("weight", weight, 0, kMaxTypeWeight);
+  {
+    ModelState plain = *state();
+    if (counts.rows() != plain.phi->rows() || counts.columns() != plain.num_topics()) {
+      throw InvalidArgument("counts must have the shape of Phi, " +
+                            std::to_string(plain.phi->rows()) + " x " +
+                            std::to_string(plain.num_topics()));
+    }
+    if (!std::all_of(counts.data(), counts.data(counts.rows()), [](float n) { return n >= 0; })) {
+      throw InvalidArgument("counts must not be negative or NaN");
+    }
+    plain.theta_prior.clear();
+    plain.phi_prior.clear();
+    impl_->store.Publish(std::move(plain));
+  }
+  const auto settings = options();
+  ProcessorPool pool(settings->num_threads, monitor);
+  MStep(*settings, impl_->store, pool)
+      .Update(std::make_shared<Matrix>(std::move(counts)), {decay, weight});
+  WarnAfterFit(*state(), {}, monitor);
+}
+
+}  // namespace transartm

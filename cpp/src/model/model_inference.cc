@@ -1,0 +1,75 @@
+// The members of MasterModel that apply it to data.
+
+#include <algorithm>
+
+#include "em/e_step.h"
+#include "model/checks.h"
+#include "model/model_impl.h"
+
+namespace transartm {
+namespace {
+
+struct Pass {
+  Evaluation evaluation;
+  bool any_known;
+};
+
+Pass RunOnce(const ModelOptions& options, const ModelState& state, const Collection& data,
+             EStepRequest request, const Monitor& monitor) {
+  // Starting a thread takes longer than a few small containers.
+  constexpr size_t kSmallJob = 200'000;
+  const bool is_small = data.num_edges() * state.num_topics() < kSmallJob;
+  ProcessorPool pool(is_small ? 1 : options.num_threads, monitor);
+  EStep e_step(options, *state.layout, data, pool);
+  request.last_batch = data.num_batches();
+  request.on_batch = [&](size_t index) { monitor.Report({"batches", index + 1, data.num_batches()}); };
+  return {e_step.Run(state, request), e_step.vertices().any_known()};
+}
+
+}  // namespace
+
+Matrix MasterModel::ProcessBatch(const Collection& data, const Monitor& monitor) const {
+  ModelState plain = *state();
+  plain.theta_prior.clear();
+  Matrix counters(plain.phi->rows(), plain.num_topics());
+  if (!RunOnce(*options(), plain, data, {.counters = &counters}, monitor).any_known) {
+    monitor.Warn(NothingKnown(*plain.layout, data));
+  }
+  return counters;
+}
+
+Theta MasterModel::Transform(const Collection& data, const Monitor& monitor) const {
+  const auto current = state();
+  Theta theta{.values = Matrix(data.num_containers(), current->num_topics())};
+  const auto collect = [&](const Window& window) {
+    std::copy_n(window.theta.data(), (window.last - window.first) * window.theta.stride(),
+                theta.values.data(theta.container_ids.size()));
+    for (size_t d = window.first; d < window.last; ++d) {
+      theta.container_ids.push_back(window.batch->container_ids[d]);
+    }
+  };
+  const Pass pass = RunOnce(*options(), *current, data, {.on_window = collect}, monitor);
+  if (!pass.any_known && data.num_containers() > 0) {
+    monitor.Warn("every theta is uniform: " + NothingKnown(*current->layout, data));
+  }
+  WarnOfEmptiedContainers(pass.evaluation, monitor);
+  return theta;
+}
+
+Evaluation MasterModel::Evaluate(const Collection& data, bool held_out,
+                                 const Monitor& monitor) const {
+  const auto current = state();
+  Pass pass = RunOnce(*options(), *current, data, {.held_out = held_out}, monitor);
+  if (!pass.any_known) throw InvalidArgument(NothingKnown(*current->layout, data));
+  if (pass.evaluation.Total().known_weight == 0) {
+    throw InvalidArgument("there is no transaction to score: each has a vertex that the model " +
+                          std::string("does not know, or a weight of 0"));
+  }
+  return std::move(pass.evaluation);
+}
+
+double MasterModel::Perplexity(const Collection& data, bool held_out, const Monitor& monitor) const {
+  return Evaluate(data, held_out, monitor).Total().Perplexity();
+}
+
+}  // namespace transartm

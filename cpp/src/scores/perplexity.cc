@@ -1,0 +1,27 @@
+#include "transartm/scores/perplexity.h"
+
+#include <map>
+
+namespace transartm {
+
+NamedValues Perplexity::Evaluate(const ScoreContext& context) const {
+  const Evaluation& data = context.data;
+  const Likelihood total = data.Total(options().scope);
+  NamedValues values = {{"", total.Perplexity()},
+                        {"unknown_share", total.UnknownShare()},
+                        {"zero_share", total.ZeroShare()}};
+  std::map<std::string, Likelihood> by_type;
+  for (size_t block = 0; block < data.blocks.size(); ++block) {
+    if (options().scope.Includes(data.blocks[block])) {
+      by_type[data.blocks[block].type] += data.likelihoods[block];
+    }
+  }
+  if (by_type.size() > 1) {
+    for (const auto& [type, likelihood] : by_type) {
+      if (likelihood.known_weight > 0) values.emplace_back(type, likelihood.Perplexity());
+    }
+  }
+  return values;
+}
+
+}  // namespace transartm

@@ -1,0 +1,58 @@
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+#include "simd/kernels.h"
+#include "transartm/options.h"
+
+#define DECLARE_KERNELS(isa)                                  \
+  namespace isa {                                             \
+  extern const EdgeKernels kEdgeKernels;                      \
+  extern const MatrixKernels kMatrixKernels;                  \
+  constexpr Kernels kAll{#isa, kEdgeKernels, kMatrixKernels}; \
+  }
+
+namespace transartm {
+namespace simd {
+
+DECLARE_KERNELS(baseline)
+#ifdef TRANSARTM_X86_KERNELS
+DECLARE_KERNELS(avx2)
+DECLARE_KERNELS(avx512)
+#endif
+
+namespace {
+
+std::vector<const Kernels*> SupportedKernels() {
+  std::vector<const Kernels*> supported = {&baseline::kAll};
+#ifdef TRANSARTM_X86_KERNELS
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    supported.push_back(&avx2::kAll);
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
+      supported.push_back(&avx512::kAll);
+    }
+  }
+#endif
+  return supported;
+}
+
+}  // namespace
+
+const Kernels& ActiveKernels() {
+  const char* requested = std::getenv("TRANSARTM_ISA");
+  if (requested == nullptr || *requested == 0) return *SupportedKernels().back();
+  return *SupportedKernels()[IndexOfName("TRANSARTM_ISA", "instruction set for this CPU", requested,
+                                         InstructionSets())];
+}
+
+}  // namespace simd
+
+std::vector<std::string> InstructionSets() {
+  std::vector<std::string> names;
+  for (const simd::Kernels* kernels : simd::SupportedKernels()) names.push_back(kernels->name);
+  return names;
+}
+
+}  // namespace transartm

@@ -1,0 +1,72 @@
+"""A model's matrices and records as pandas objects under the user's own ids, and back."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from transartm import _core, _ids
+
+if TYPE_CHECKING:
+    import numpy.typing as npt
+    import pandas as pd
+
+
+@functools.lru_cache(maxsize=8)
+def _topic_index(names: tuple[str, ...]) -> pd.Index:
+    import pandas as pd
+
+    return pd.Index(names)
+
+
+def by_topic(values: npt.NDArray[Any], index: pd.Index, topics: Sequence[str]) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(values, index=index, columns=_topic_index(tuple(topics)).view(), copy=False)
+
+
+def vertices(state: _core.ModelState, block: int) -> pd.Index:
+    _, modality = state.vocabulary.blocks[block]
+    return _ids.vertex_index(state.names(block), modality, state.metadata)
+
+
+def topic_columns(frame: pd.DataFrame, topics: Sequence[str], what: str) -> npt.NDArray[Any]:
+    """The frame's values in the model's order of topics. Numbered columns count by position."""
+    if set(frame.columns) == set(topics):
+        frame = frame[list(topics)]
+    elif list(frame.columns) != list(range(len(frame.columns))):
+        unknown = [name for name in frame.columns if name not in topics]
+        missing = [name for name in topics if name not in frame.columns]
+        raise ValueError(
+            f"the columns of {what} must be the model's topics; "
+            f"unknown: {unknown[:10]}, missing: {missing[:10]}"
+        )
+    return frame.to_numpy(dtype="float32")
+
+
+def history(rows: list[tuple[int, int, list[tuple[str, float]]]]) -> pd.DataFrame:
+    import pandas as pd
+
+    records = [
+        {"update": update, "inferred_with": old, **dict(values)} for update, old, values in rows
+    ]
+    frame = pd.DataFrame(records, columns=None if records else ["update", "inferred_with"])
+    return frame.set_index("update")
+
+
+def top_vertices(
+    state: _core.ModelState, block: int, n: int, relevance: float, topics: Sequence[str]
+) -> pd.DataFrame:
+    import pandas as pd
+
+    _, modality = state.vocabulary.blocks[block]
+    rows = state.top_vertices(block, n, relevance)
+    frame = pd.DataFrame(rows, columns=["topic", "rank", "vertex", "probability", "lift"])
+    texts = frame["vertex"].tolist()
+    info = state.metadata.modalities.get(modality)
+    names = info.display_names if info else {}
+    frame["topic"] = [topics[t] for t in frame["topic"]]
+    frame["vertex"] = _ids.vertex_index(texts, modality, state.metadata)
+    frame.insert(3, "name", [names.get(text, text) for text in texts])
+    return frame

@@ -1,0 +1,369 @@
+"""The topic model."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from transartm import _core, _frames, _ids, _settings
+from transartm._progress import ProgressBar
+from transartm.collection import Collection
+from transartm.regularizers import Regularizer
+from transartm.scores import Score
+
+if TYPE_CHECKING:
+    import numpy.typing as npt
+    import pandas as pd
+
+_M = TypeVar("_M", bound="MasterModel")
+_Path = str | os.PathLike[str]
+
+
+class MasterModel(_settings.Settings):
+    """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
+
+    Every argument is also an attribute that can be set later. Other threads may use a model while
+    one fits it, and see its last whole update. So does the caller after an error or Ctrl-C.
+
+    Parameters
+    ----------
+    num_topics
+        Ignored where `topic_names` is given.
+    seed
+        With one seed and one instruction set, results are the same to the bit on any number of
+        threads, from memory or from disk.
+    num_threads
+        By default every core.
+    transaction_weights, modality_weights
+        Name to weight; those not listed weigh 1. A modality's weight multiplies its one-vertex
+        transactions.
+    regularizers, scores
+        Objects from `transartm.regularizers` and `transartm.scores`. Perplexity is always scored.
+    shared_phi
+        One block of Phi for each modality, instead of one for each type and modality.
+    num_document_passes, theta_tolerance
+        A container's theta is updated this many times or, given a tolerance, until it moves by no
+        more than that.
+    topic_names, topic_groups
+        Names for the topics, and for sets of them that regularizers and scores can be limited to.
+
+    Examples
+    --------
+    >>> import transartm as ta
+    >>> data = ta.Collection.from_counts([[5, 4, 0, 0], [0, 0, 3, 6]], ["tea", "cup", "oil", "car"])
+    >>> ta.MasterModel(num_topics=2).fit(data).transform(data).shape
+    (2, 2)
+    """
+
+    def __init__(
+        self,
+        num_topics: int = 50,
+        seed: int = 0,
+        num_threads: int | None = None,
+        transaction_weights: Mapping[str, float] | None = None,
+        modality_weights: Mapping[str, float] | None = None,
+        regularizers: Sequence[Regularizer] = (),
+        scores: Sequence[Score] = (),
+        shared_phi: bool = False,
+        num_document_passes: int = 10,
+        theta_tolerance: float | None = None,
+        *,
+        topic_names: Sequence[str] | None = None,
+        topic_groups: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        given = locals()
+        options = _core.ModelOptions()
+        for name, attribute in vars(_settings.Settings).items():
+            if isinstance(attribute, _settings.Setting):
+                _settings.assign(options, name, given[name])
+        self._core = _core.MasterModel(options)
+
+    def __repr__(self) -> str:
+        if not self._core.fitted:
+            return f"<MasterModel of {self.num_topics} topics, not fitted>"
+        state = self._core.state
+        return (
+            f"<MasterModel of {self.num_topics} topics over {len(state.vocabulary):,} vertices, "
+            f"after {state.num_updates} updates>"
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_core": self._core.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _core=_core.MasterModel.from_bytes(state["_core"]))
+
+    def __copy__(self: _M) -> _M:
+        return self._around(self._core.copy())
+
+    @classmethod
+    def _around(cls: type[_M], core: _core.MasterModel) -> _M:
+        model = cls.__new__(cls)
+        model._core = core
+        return model
+
+    def fit(
+        self: _M,
+        data: Collection,
+        *,
+        max_passes: int | None = None,
+        checkpoint: _Path | None = None,
+        checkpoint_seconds: float | None = None,
+    ) -> _M:
+        """Start afresh and run the best estimator we have until it stops improving.
+
+        With `checkpoint`, progress is saved to that file (by default for at most 5% of the time),
+        and the same call run again goes on from there to the very same result.
+        """
+        _require_count("max_passes", max_passes or 0)
+        with ProgressBar("fit") as progress:
+            self._core.fit(_core_of(data), max_passes, checkpoint, checkpoint_seconds, progress)
+        return self
+
+    def initialize(self: _M, data: Collection) -> _M:
+        """Start afresh from a random Phi over the vertices of `data`."""
+        self._core.initialize(_core_of(data))
+        return self
+
+    def fit_offline(
+        self: _M,
+        data: Collection,
+        num_collection_passes: int = 10,
+        *,
+        decay: float = 0.0,
+        batch_weights: Sequence[float] = (),
+        checkpoint: _Path | None = None,
+        checkpoint_seconds: float | None = None,
+    ) -> _M:
+        """Go on from the current Phi with plain EM, updating it after each pass over `data`.
+
+        A pass keeps the share `decay` of the old counters. `batch_weights` scale each batch's
+        counters. For `checkpoint` see `fit`.
+        """
+        _require_count("num_collection_passes", num_collection_passes)
+        with ProgressBar("fit_offline") as progress:
+            self._core.fit_offline(
+                _core_of(data),
+                num_collection_passes,
+                decay,
+                batch_weights,
+                checkpoint,
+                checkpoint_seconds,
+                progress,
+            )
+        return self
+
+    def fit_online(
+        self: _M,
+        data: Collection,
+        asynchronous: bool = False,
+        *,
+        tau0: float | None = None,
+        kappa: float | None = None,
+        update_every: int = 1,
+        updates: Sequence[tuple[int, float, float]] = (),
+        batch_weights: Sequence[float] = (),
+        checkpoint: _Path | None = None,
+        checkpoint_seconds: float | None = None,
+    ) -> _M:
+        """Go on from the current Phi with one pass of online EM.
+
+        After every `update_every` batches, n = (1 - rho) * n + rho * their counters, with
+        rho = (tau0 + i) ** -kappa for the model's i-th online update. `updates` instead lists each
+        one as (batches done by then, decay, weight). With `asynchronous`, workers go on with the
+        previous Phi while the next is built. For `checkpoint` see `fit`.
+        """
+        _require_count("update_every", update_every)
+        with ProgressBar("fit_online") as progress:
+            self._core.fit_online(
+                _core_of(data),
+                asynchronous,
+                tau0,
+                kappa,
+                update_every,
+                updates,
+                batch_weights,
+                checkpoint,
+                checkpoint_seconds,
+                progress,
+            )
+        return self
+
+    def partial_fit(self: _M, data: Collection, decay: float = 1.0) -> _M:
+        """Learn from new containers, vertices and types. A `decay` below 1 forgets the old."""
+        with ProgressBar("partial_fit") as progress:
+            self._core.partial_fit(_core_of(data), decay, progress)
+        return self
+
+    def process_batch(self, batch: Collection) -> dict[tuple[str, str], pd.DataFrame]:
+        """The E-step alone: the counters of `batch` at the current Phi, for each of `blocks`."""
+        state, topics = self._core.state, self.topic_names
+        counts = self._core.process_batch(_core_of(batch))
+        frames, start = {}, 0
+        for block, key in enumerate(state.vocabulary.blocks):
+            index = _frames.vertices(state, block)
+            frames[key] = _frames.by_topic(counts[start : start + len(index)], index, topics)
+            start += len(index)
+        return frames
+
+    def update(
+        self: _M,
+        counts: Mapping[tuple[str, str], pd.DataFrame],
+        decay: float = 0.0,
+        weight: float = 1.0,
+    ) -> _M:
+        """The M-step alone: n = decay * n + weight * counts, as `process_batch` returns them."""
+        import numpy as np
+
+        state, parts = self._core.state, []
+        for block, key in enumerate(state.vocabulary.blocks):
+            if key not in counts or not counts[key].index.equals(_frames.vertices(state, block)):
+                raise ValueError(f"counts needs the block {key} with the rows of get_phi")
+            parts.append(_frames.topic_columns(counts[key], self.topic_names, "counts"))
+        self._core.update(np.concatenate(parts), decay, weight)
+        return self
+
+    def transform(self, data: Collection) -> pd.DataFrame:
+        """Theta, as containers x topics in input order. Unknown vertices are left out."""
+        core = _core_of(data)
+        with ProgressBar("transform") as progress:
+            ids, theta = self._core.transform(core, progress)
+        return _frames.by_topic(theta, _ids.container_index(ids, core.metadata), self.topic_names)
+
+    def perplexity(self, data: Collection, held_out: bool = False) -> float:
+        """exp of the mean negative log-likelihood of the wholly known transactions.
+
+        With `held_out`, theta comes from a random half of each container and the other is scored.
+        `evaluate` also gives it by type, with the unknown and impossible shares.
+        """
+        with ProgressBar("perplexity") as progress:
+            return self._core.evaluate(_core_of(data), held_out, progress).perplexity()
+
+    def evaluate(
+        self, data: Collection, scores: Sequence[Score] | None = None, held_out: bool = False
+    ) -> pd.Series[float]:
+        """The model's scores, or those given, for the current Phi on `data`."""
+        import pandas as pd
+
+        chosen = self._core.options.scores if scores is None else _settings.built("scores", scores)
+        with ProgressBar("evaluate") as progress:
+            seen = self._core.evaluate(_core_of(data), held_out, progress)
+        values = dict(pair for score in chosen for pair in score.measure(self._core.state, seen))
+        values["unknown_containers"] = seen.num_unknown_containers
+        values["emptied_containers"] = seen.num_emptied_containers
+        return pd.Series(values, dtype=float)
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The scores of each update.
+
+        Scores of Phi describe the Phi that the update made. Scores of the data are gathered on the
+        way there, and describe the Phi of the update in the column ``inferred_with``.
+        """
+        return _frames.history(self._core.history())
+
+    @property
+    def blocks(self) -> list[tuple[str, str]]:
+        """The (transaction type, modality) of each block of Phi. With `shared_phi` types are ''."""
+        return self._core.state.vocabulary.blocks
+
+    @property
+    def topic_sizes(self) -> pd.Series[float]:
+        """Each topic's share of all counts."""
+        import pandas as pd
+
+        return pd.Series(self._core.state.topic_sizes(), index=self.topic_names, name="size")
+
+    def get_phi(
+        self, modality: str | None = None, transaction_type: str | None = None
+    ) -> pd.DataFrame:
+        """p(vertex | topic), as vertices x topics. Name a block if there are several."""
+        state, block = self._block(modality, transaction_type)
+        return _frames.by_topic(state.phi(block), _frames.vertices(state, block), self.topic_names)
+
+    def get_counts(
+        self, modality: str | None = None, transaction_type: str | None = None
+    ) -> pd.DataFrame:
+        """The expected counts n_vtk behind `get_phi`, without what regularizers add."""
+        state, block = self._block(modality, transaction_type)
+        index = _frames.vertices(state, block)
+        return _frames.by_topic(state.counts(block), index, self.topic_names)
+
+    def set_phi(
+        self: _M,
+        phi: pd.DataFrame | npt.NDArray[Any],
+        modality: str | None = None,
+        transaction_type: str | None = None,
+    ) -> _M:
+        """Make `phi` a block of Phi, to infer with or to fit from. Its columns are normalised.
+
+        A DataFrame's index names the block's vertices; an array has the rows of `get_phi`. A block
+        that the model lacks needs both names, unless it is that of plain text.
+        """
+        import pandas as pd
+
+        if self._core.fitted and not (modality and transaction_type):
+            state, block = self._block(modality, transaction_type)
+            transaction_type, modality = state.vocabulary.blocks[block]
+        if not isinstance(phi, pd.DataFrame):
+            names = self.get_phi(modality, transaction_type).index if self._core.fitted else None
+            phi = pd.DataFrame(phi, index=names)
+        self._core.set_phi(
+            _core.DEFAULT_TYPE if transaction_type is None else transaction_type,
+            modality or _core.DEFAULT_MODALITY,
+            _ids.to_text(phi.index),
+            _frames.topic_columns(phi, self.topic_names, "phi"),
+            _ids.dtype_of(phi.index),
+        )
+        return self
+
+    def top_vertices(
+        self,
+        n: int = 10,
+        modality: str | None = None,
+        transaction_type: str | None = None,
+        relevance: float = 1.0,
+    ) -> pd.DataFrame:
+        """Each topic's best vertices: topic, rank, vertex, name, probability and lift.
+
+        `relevance` 1 ranks by probability and 0 by lift; about 0.6 keeps vertices that are common
+        everywhere from heading every topic. A dead topic has no rows.
+        """
+        _require_count("n", n)
+        state, block = self._block(modality, transaction_type)
+        return _frames.top_vertices(state, block, n, relevance, self.topic_names)
+
+    def save(self, path: _Path) -> None:
+        """Write one file with everything needed to go on. An old file is replaced atomically."""
+        with ProgressBar("save") as progress:
+            self._core.save(path, progress)
+
+    @classmethod
+    def load(cls: type[_M], path: _Path) -> _M:
+        """Read a saved model. It runs no code, and raises `FormatError` for a damaged file."""
+        with ProgressBar("load") as progress:
+            return cls._around(_core.MasterModel.load(path, progress))
+
+    def _block(
+        self, modality: str | None, transaction_type: str | None
+    ) -> tuple[_core.ModelState, int]:
+        state = self._core.state
+        return state, state.only_block(modality or "", transaction_type or "")
+
+
+load = MasterModel.load
+
+
+def _core_of(data: Collection) -> _core.Collection:
+    if not isinstance(data, Collection):
+        raise TypeError(
+            f"data must be a transartm.Collection, not {type(data).__name__}; make one with "
+            "Collection.from_table, from_texts, from_counts or read"
+        )
+    return data._core
+
+
+def _require_count(name: str, value: int) -> None:
+    if value < 0:
+        raise ValueError(f"{name} must not be negative, but is {value}")
