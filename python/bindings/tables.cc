@@ -74,12 +74,23 @@ class Import {
   std::optional<TableImporter> importer_;
 };
 
+std::pair<py::array_t<int32_t>, py::array_t<int64_t>> CodeIntegerArray(
+    const Array<int64_t>& cells) {
+  py::array_t<int32_t> codes(cells.size());
+  const std::span<int32_t> target(codes.mutable_data(), cells.size());
+  const auto values =
+      Monitored(py::none(), [&](const Monitor&) { return CodeIntegers(AsSpan(cells), target); });
+  return {codes, ToArray(values)};
+}
+
 }  // namespace
 
 void BindTables(py::module_& module) {
   module.def(
       "word_vocabulary",
       [](const std::vector<std::string>& names) { return WordVocabulary(names); }, "names"_a);
+
+  module.def("code_integers", &CodeIntegerArray, "cells"_a);
 
   py::class_<Import>(module, "Import")
       .def(py::init<const BuildOptions&, const Folder&, bool>(), "options"_a, "folder"_a,

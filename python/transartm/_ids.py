@@ -53,7 +53,7 @@ def _text_of(value: Any) -> str:
     if pd.isna(value) is True or (isinstance(value, np.generic) and pd.isna(value)):
         raise ValueError(f"an id cannot be missing ({value!r})")
     if isinstance(value, float | np.floating):
-        return str(int(value)) if value.is_integer() and abs(value) < 1e19 else str(value)
+        return str(int(value)) if value.is_integer() and -1e19 < value < 1e19 else str(value)
     if isinstance(value, datetime.datetime | np.datetime64):
         moment = pd.Timestamp(value)
         if moment.tzinfo is not None:
@@ -98,16 +98,18 @@ def to_index(texts: list[str], dtype: str, name: str | None) -> pd.Index:
     """Restore the ids that had this dtype. They all stay text if one is not of that dtype."""
     import pandas as pd
 
+    index: pd.Index
     if dtype.startswith(_CATEGORY):
         return pd.CategoricalIndex(to_index(texts, value_dtype(dtype), None), name=name)
     if dtype:
         try:
             values = _parser(dtype)(texts)
             if to_text(values) == texts:
-                return pd.Index(values, dtype=values.dtype, name=name, copy=False)
+                index = pd.Index(values, dtype=values.dtype, name=name, copy=False)
+                return index
         except (ValueError, TypeError, ArithmeticError, ImportError):
             pass  # a model can learn ids of another kind later on
-    index: pd.Index = pd.Index(texts, dtype=_text_dtype(), name=name)
+    index = pd.Index(texts, dtype=_text_dtype(), name=name)
     return index
 
 

@@ -45,6 +45,10 @@ struct TableRows {
   std::span<const int32_t> groups;
 };
 
+// Numbers a column's distinct integers in order of first appearance. Writes each cell's number to
+// `codes`, of the same length, and returns the distinct values.
+std::vector<int64_t> CodeIntegers(std::span<const int64_t> cells, std::span<int32_t> codes);
+
 // Feeds tables of coded cells to a builder, which must outlive it. Only vertices that occur enter
 // the vocabulary. Not thread-safe. Errors are InvalidArgument.
 class TableImporter {

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "base/hash.h"
 #include "base/stop_check.h"
 #include "base/text.h"
 #include "transartm/error.h"
@@ -62,6 +63,35 @@ double WeightOf(const TableRows& rows, std::span<const uint32_t> group) {
 }
 
 }  // namespace
+
+std::vector<int64_t> CodeIntegers(std::span<const int64_t> cells, std::span<int32_t> codes) {
+  if (codes.size() != cells.size() || cells.size() > std::numeric_limits<int32_t>::max()) {
+    throw InvalidArgument("expected a code for each cell, and under 2 billion of them");
+  }
+  std::vector<int64_t> values;
+  std::vector<int32_t> slots(4096, -1);  // a hash table of codes, at most a quarter full
+  const auto slot_of = [&](int64_t value) -> int32_t& {
+    const size_t mask = slots.size() - 1;
+    size_t at = Mix(value) & mask;
+    while (slots[at] >= 0 && values[slots[at]] != value) at = (at + 1) & mask;
+    return slots[at];
+  };
+  for (size_t row = 0; row < cells.size(); ++row) {
+    int32_t& slot = slot_of(cells[row]);
+    if (slot < 0) {
+      slot = static_cast<int32_t>(values.size());
+      values.push_back(cells[row]);
+    }
+    codes[row] = slot;
+    if (4 * values.size() > slots.size()) {
+      slots.assign(2 * slots.size(), -1);
+      for (size_t code = 0; code < values.size(); ++code) {
+        slot_of(values[code]) = static_cast<int32_t>(code);
+      }
+    }
+  }
+  return values;
+}
 
 TableImporter::TableImporter(std::vector<TableLayout> tables, CollectionBuilder& builder)
     : builder_(builder) {

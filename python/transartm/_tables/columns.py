@@ -6,6 +6,7 @@ import dataclasses
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -56,21 +57,22 @@ class IdColumn:
         if table.hand_typed and values.dtype.kind != "M":
             self._has_untyped = True
             self._decimal_commas |= decimal == "," or (table.decimal_commas_likely and not decimal)
-            texts = [_tidied(text) for text in texts]
+            texts = [unicodedata.normalize("NFC", text.strip()) for text in texts]
         elif texts:
             self._dtypes.add(_ids.dtype_of(values))
-        known = list(map(self._codes.get, texts))
-        for at in [at for at, code in enumerate(known) if code is None]:
-            known[at] = self._add(texts[at])
-        return np.array([*known, -1], dtype=np.int32)[codes]
-
-    def _add(self, text: str) -> int:
-        if not text or text.isspace():
-            return -1
-        code = self._codes.setdefault(text, len(self.texts))
-        if code == len(self.texts):
-            self.texts.append(text)
-        return code
+        known = np.fromiter(map(self._codes.get, texts, repeat(-1)), np.int32, len(texts))
+        unknown = [texts[at] for at in np.flatnonzero(known < 0).tolist()]
+        new = list(filter(str.strip, dict.fromkeys(unknown)))
+        added = range(len(self.texts), len(self.texts) + len(new))
+        self._codes.update(zip(new, added, strict=True))
+        self.texts += new
+        if len(new) == len(unknown):
+            known[known < 0] = np.arange(added.start, added.stop)
+        else:
+            known[known < 0] = list(map(self._codes.get, unknown, repeat(-1)))
+        if np.array_equal(known, np.arange(len(known))):
+            return codes.astype(np.int32, copy=False)
+        return np.append(known, np.int32(-1)).take(codes)
 
     def finish(self, expected_dtype: str | None = None) -> Names:
         """Settle what text from files means: numbers, say, only if the whole column is numbers.
@@ -89,10 +91,6 @@ class IdColumn:
             return Names(self.texts, dtype)
         codes, distinct = pd.factorize(np.array(texts, dtype=object))
         return Names(distinct.tolist(), dtype, np.append(codes, -1).astype(np.int32))
-
-
-def _tidied(text: str) -> str:
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", text.strip())
 
 
 def common_dtype(dtypes: Iterable[str]) -> str:

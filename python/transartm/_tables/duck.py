@@ -28,7 +28,12 @@ def connect() -> Iterator[duckdb.DuckDBPyConnection]:
     }
     with duckdb.connect(config=settings) as connection:
         connection.execute("SET enable_progress_bar = false")
-        yield connection
+        try:
+            yield connection
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # how DuckDB reports Ctrl-C
+                raise KeyboardInterrupt from None
+            raise
 
 
 def literal_path(path: Path) -> str:

@@ -48,7 +48,7 @@ def _pandas_column(table: Any, position: int, name: Any) -> pd.Series[Any]:
     return pd.Series(table.index.get_level_values(name))
 
 
-def _polars_names(names: list[str]) -> Any:
+def _polars_names(names: list[Any]) -> Any:
     import polars.selectors
 
     return polars.selectors.by_name(names)
@@ -67,7 +67,7 @@ def _polars_column(table: Any, position: int, name: str) -> pd.Series[Any]:
     array = column.to_numpy()
     cells: pd.Series[Any] = pd.Series(array, dtype=object if array.dtype == object else None)
     if zone := getattr(column.dtype, "time_zone", None):
-        return cells.dt.tz_localize("UTC").dt.tz_convert(zone)
+        cells = cells.dt.tz_localize("UTC").dt.tz_convert(zone)
     return cells.astype("category") if column.dtype in (pl.Categorical, pl.Enum) else cells
 
 

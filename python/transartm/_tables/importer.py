@@ -94,9 +94,8 @@ def _container_of(recipe: Recipe, key: str | None) -> str:
     if key is None and len(recipe.container_columns) == 1:
         return recipe.container_columns[0]
     if (column := for_key(recipe.container, key or "")) is None:
-        raise ValueError(
-            f"container: no column is named for {f'table {key!r}' if key else 'a lone table'}"
-        )
+        which = "a table outside a dict" if key is None else f"the table {key!r}"
+        raise ValueError(f"container: no column is named for {which}")
     return column
 
 

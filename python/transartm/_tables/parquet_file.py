@@ -61,7 +61,7 @@ class ParquetSource(source.Source):
             exact = [read(cell) if isinstance(cell, str) else None for cell in cells.tolist()]
             return pd.Series(exact, dtype=object)
         if isinstance(cells.dtype, pd.DatetimeTZDtype):
-            return cells.dt.tz_convert(self._zones.get(self._schema[position][0], "UTC"))
+            cells = cells.dt.tz_convert(self._zones.get(self._schema[position][0], "UTC"))
         return cells
 
     def _time_zones(self, connection: duckdb.DuckDBPyConnection) -> dict[str, str]:

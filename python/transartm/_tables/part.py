@@ -1,4 +1,4 @@
-"""The first pass over the tables that share one layout: checking their rows and storing the codes."""
+"""The first pass over tables of one layout: checking their rows and storing the codes."""
 
 from __future__ import annotations
 
@@ -171,7 +171,7 @@ class Part:
                 raise cursor.error(
                     int(rows.argmax()),
                     column,
-                    "the cell is empty; fill it, or pass skip_incomplete=True to leave such rows out",
+                    "the cell is empty; pass skip_incomplete=True to leave such rows out",
                 )
         incomplete = _any(lacking.values(), cursor.size)
         self._coder.skipped_rows += int(np.count_nonzero(incomplete))

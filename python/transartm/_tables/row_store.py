@@ -1,4 +1,4 @@
-"""Coded rows between the pass that reads them and the one that takes them container by container."""
+"""Coded rows, between the pass that reads them and the one that takes them by container."""
 
 from __future__ import annotations
 

@@ -51,7 +51,7 @@ class Source(abc.ABC):
     label: str
     # The position of each wanted column that it has.
     positions: dict[str, int]
-    # Whether cells are as people typed them: spaces around them mean nothing, and they have no dtype.
+    # Whether cells are as people typed them: without a dtype, and maybe with stray spaces.
     hand_typed = False
     # Whether "1,5" may well be a number here.
     decimal_commas_likely = False

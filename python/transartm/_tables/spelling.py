@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from transartm import _core
+
 
 class BadCell(ValueError):
     """A cell that cannot be read, known by its position among those given."""
@@ -20,8 +22,11 @@ class BadCell(ValueError):
         self.position = int(position)
 
 
-def factorize(cells: pd.Series[Any]) -> tuple[NDArray[np.intp], pd.Index]:
+def factorize(cells: pd.Series[Any]) -> tuple[NDArray[Any], pd.Index]:
     """Return each cell's position among the distinct values (-1 if missing), and those values."""
+    if isinstance(cells.dtype, np.dtype) and cells.dtype.kind == "i":  # quicker than pandas
+        codes, values = _core.code_integers(cells.to_numpy())
+        return codes, pd.Index(values.astype(cells.dtype))
     try:
         return pd.factorize(cells)
     except (TypeError, NotImplementedError):
