@@ -6,6 +6,8 @@ namespace transartm::python {
 
 void BindCollection(py::module_& module);
 void BindIo(py::module_& module);
+void BindDictionary(py::module_& module);
+void BindTexts(py::module_& module);
 void BindTables(py::module_& module);
 void BindModel(py::module_& module);
 void BindModelParts(py::module_& module);
@@ -38,6 +40,8 @@ PYBIND11_MODULE(_core, module) {
   BindErrors(module);
   BindCollection(module);
   BindIo(module);
+  BindDictionary(module);
+  BindTexts(module);
   BindTables(module);
   BindModelParts(module);
   BindModel(module);

@@ -58,6 +58,23 @@ class Import {
               [&](const Monitor& monitor) { importer_.value().AddContainers(ids, rows, monitor); });
   }
 
+  void BeginContainer(std::string_view id) { builder_.value().BeginContainer(id); }
+
+  // Each transaction has one weight, and one name for each of the modalities.
+  void AddTransactions(const std::string& type, const std::vector<std::string>& modalities,
+                       const std::vector<std::string>& names, const std::vector<double>& weights) {
+    Vocabulary& vocabulary = builder_.value().vocabulary();
+    std::vector<VertexId> edge(modalities.size());
+    for (size_t x = 0; x < weights.size(); ++x) {
+      if (weights[x] == 0) continue;
+      for (size_t i = 0; i < edge.size(); ++i) {
+        const BlockId block = vocabulary.AddBlock({type, modalities[i]});
+        edge[i] = vocabulary.Add(block, names.at(x * edge.size() + i));
+      }
+      builder_->AddEdge(edge, weights[x]);
+    }
+  }
+
   Collection Finish(const Metadata& metadata) {
     const py::gil_scoped_release released;
     builder_.value().metadata() = metadata;
@@ -100,6 +117,9 @@ void BindTables(py::module_& module) {
       .def("add_block", &Import::AddBlock, "type"_a, "modality"_a)
       .def("set_tables", &Import::SetTables, "layouts"_a)
       .def("add_containers", &Import::AddContainers, "ids"_a, "rows"_a)
+      .def("begin_container", &Import::BeginContainer, "id"_a)
+      .def("add_transactions", &Import::AddTransactions, "type"_a, "modalities"_a, "names"_a,
+           "weights"_a)
       .def("finish", &Import::Finish, "metadata"_a)
       .def("close", &Import::Close);
 }

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from transartm import _core, _ids
+from transartm._collection_tools import CollectionTools
 from transartm._files import FileStorage
 from transartm._tables import TableInput
+from transartm._texts import TextInput
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Collection(FileStorage, TableInput):
+class Collection(FileStorage, TableInput, TextInput, CollectionTools):
     """Containers (documents, households) with their transactions, cut into batches.
 
     A collection never changes. Make one with a ``from_...`` method or with `read`.

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "data/collection_copier.h"
+#include "data/for_each_container.h"
+#include "transartm/collection_tools.h"
+
+namespace transartm {
+namespace {
+
+// With more successes than this to expect, a binomial draw is taken from the normal law.
+constexpr double kMostExactSuccesses = 200;
+
+// The standard distributions differ between standard libraries; these draws do not.
+class Draws {
+ public:
+  explicit Draws(uint64_t seed) : seed_(seed) {}
+
+  // On (0, 1).
+  double Uniform() { return (static_cast<double>(Combine(seed_, count_++) >> 12) + 0.5) * 0x1p-52; }
+
+  double Binomial(double trials, double p) {
+    if (trials <= 1) return trials * (Uniform() < p);
+    if (p > 0.5) return trials - Binomial(trials, 1 - p);
+    if (trials * p > kMostExactSuccesses) {
+      const double radius = std::sqrt(-2 * std::log(Uniform()));
+      const double normal = radius * std::cos(2 * std::numbers::pi * Uniform());
+      return std::clamp(std::round(trials * p + normal * std::sqrt(trials * p * (1 - p))), 0.0,
+                        trials);
+    }
+    // The gaps between successes are geometric.
+    double successes = -1;
+    for (double used = 0; used <= trials; ++successes) {
+      used += std::floor(std::log(Uniform()) / std::log1p(-p)) + 1;
+    }
+    return successes;
+  }
+
+ private:
+  uint64_t seed_;
+  uint64_t count_ = 0;
+};
+
+void Check(const Collection& data, const SplitOptions& options) {
+  if (options.by == SplitBy::kLast) {
+    if (options.last == 0) throw InvalidArgument("last must be at least 1");
+    if (!data.ordered()) {
+      throw InvalidArgument(
+          "last needs the order of the transactions: read the collection with keep_order");
+    }
+  } else if (!(options.share > 0 && options.share < 1)) {
+    throw InvalidArgument("share must be between 0 and 1, not " + FormatNumber(options.share));
+  }
+  if (options.by != SplitBy::kContainers) return;
+  if (options.blocks.modalities || options.blocks.transaction_types) {
+    throw InvalidArgument(
+        "modalities and transaction_types apply only to a split within containers");
+  }
+  if (data.num_containers() < 2) {
+    throw InvalidArgument("a split by containers needs at least 2 of them");
+  }
+}
+
+// Sets the weight that each edge of a container gives to the held-out part.
+void HoldOut(const ContainerView& container, const SplitOptions& options,
+             const Vocabulary& vocabulary, const std::vector<bool>& blocks,
+             std::vector<double>& held) {
+  Draws draws(Combine(Mix(options.seed), container.position));
+  size_t wanted = options.last;
+  held.assign(container.last_edge - container.first_edge, 0);
+  for (size_t i = held.size(); i-- > 0;) {
+    const size_t x = container.first_edge + i;
+    if (std::ranges::none_of(container.batch.edge(x),
+                             [&](VertexId v) { return blocks[vocabulary.block_of(v)]; })) {
+      continue;
+    }
+    const double weight = container.batch.weights[x];
+    if (options.by == SplitBy::kLast) {
+      held[i] = weight;
+      if (--wanted == 0) return;
+    } else {
+      // What is left of the weight after its whole units moves as one piece.
+      const double units = options.by == SplitBy::kCounts ? std::floor(weight) : 0;
+      held[i] = draws.Binomial(units, options.share);
+      if (weight > units && draws.Uniform() < options.share) held[i] += weight - units;
+    }
+  }
+}
+
+}  // namespace
+
+std::pair<Collection, Collection> Split(const Collection& data, const SplitOptions& options,
+                                        Destination kept, Destination held_out,
+                                        const Monitor& monitor) {
+  Check(data, options);
+  const std::vector<bool> blocks = options.blocks.Resolve(data.vocabulary());
+  CollectionCopier first(std::move(kept), data.ordered());
+  CollectionCopier second(std::move(held_out), data.ordered());
+  first.ReadFrom(data.vocabulary());
+  second.ReadFrom(data.vocabulary());
+
+  if (options.by == SplitBy::kContainers) {
+    const auto total = static_cast<double>(data.num_containers());
+    double wanted = std::clamp(std::round(options.share * total), 1.0, total - 1);
+    Draws draws(Mix(options.seed));
+    ForEachContainer(data, monitor, [&](const ContainerView& container) {
+      // Selection sampling: every set of the wanted size is equally likely.
+      const bool chosen = draws.Uniform() < wanted / (total - container.position);
+      wanted -= chosen;
+      (chosen ? second : first).AddContainer(container);
+    });
+  } else {
+    std::vector<double> held;
+    ForEachContainer(data, monitor, [&](const ContainerView& container) {
+      HoldOut(container, options, data.vocabulary(), blocks, held);
+      first.BeginContainer(container.id);
+      second.BeginContainer(container.id);
+      for (size_t i = 0; i < held.size(); ++i) {
+        const size_t x = container.first_edge + i;
+        first.AddEdge(container.batch.edge(x), container.batch.weights[x] - held[i]);
+        second.AddEdge(container.batch.edge(x), held[i]);
+      }
+    });
+  }
+  return {first.Finish(data.metadata()), second.Finish(data.metadata())};
+}
+
+}  // namespace transartm

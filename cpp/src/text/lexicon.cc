@@ -1,0 +1,117 @@
+#include "text/lexicon.h"
+
+#include <algorithm>
+#include <future>
+#include <thread>
+
+#include "base/text.h"
+
+namespace transartm {
+namespace {
+
+// Less text than this is not worth starting a thread for.
+constexpr size_t kBytesPerThread = 64 << 10;
+
+// Cuts the texts into at most `parts` ranges of about equal size. Returns their bounds.
+std::vector<size_t> Bounds(const StringTable& texts, size_t parts) {
+  const size_t share = std::max(kBytesPerThread, texts.total_bytes() / parts + 1);
+  std::vector<size_t> bounds{0};
+  size_t bytes = 0;
+  for (size_t i = 0; i < texts.size(); bytes += texts[i++].size()) {
+    if (bytes < share) continue;
+    bounds.push_back(i);
+    bytes = 0;
+  }
+  bounds.push_back(texts.size());
+  return bounds;
+}
+
+}  // namespace
+
+Lexicon::Lexicon(const TextOptions& options)
+    : options_(options), splitter_(options.unicode.classify) {
+  for (const std::string& word : options.stop_words) stop_words_.insert(Normalize(word, true));
+}
+
+TokenLists Lexicon::ReadTexts(const Documents::Field& field, StopCheck& stop_check) {
+  const StringTable& texts = field.items;
+  for (size_t i = 0; i < texts.size(); ++i) {
+    if (!splitter_.Learn(texts[i])) {
+      throw InvalidArgument("the text " + Quote(texts[i]) + " is not UTF-8");
+    }
+  }
+  const size_t threads = options_.num_threads > 0
+                             ? options_.num_threads
+                             : std::max(1u, std::thread::hardware_concurrency());
+  const std::vector<size_t> bounds = Bounds(texts, threads);
+  TokenLists lists(texts.size());
+  std::vector<std::future<std::vector<Novelty>>> parts;
+  for (size_t part = 0; part + 1 < bounds.size(); ++part) {
+    parts.push_back(std::async(part == 0 ? std::launch::deferred : std::launch::async, [&, part] {
+      return LookUp(texts, bounds[part], bounds[part + 1], lists);
+    }));
+  }
+  // Workers only read the table. It grows afterwards, in the order of the text.
+  for (const auto& part : parts) part.wait();
+  for (auto& part : parts) {
+    for (const auto& [token, spelling] : part.get()) {
+      const size_t known = meanings_.size();
+      *token = Add(from_text_, spelling, token->gap);
+      if (meanings_.size() > known) stop_check();
+    }
+  }
+  return lists;
+}
+
+Token Lexicon::ReadToken(std::string_view spelling, Gap gap) {
+  return Add(from_user_, spelling, gap);
+}
+
+std::vector<Lexicon::Novelty> Lexicon::LookUp(const StringTable& texts, size_t first, size_t last,
+                                              TokenLists& lists) const {
+  std::vector<Novelty> novelties;
+  std::vector<Spelling> words;
+  for (size_t i = first; i < last; ++i) {
+    splitter_.Split(texts[i], words);
+    lists[i].resize(words.size());
+    Token* token = lists[i].data();
+    for (const auto& [spelling, gap] : words) {
+      if (const auto known = spellings_.Find(from_text_, spelling)) {
+        *token = meanings_[*known];
+      } else {
+        novelties.push_back({token, spelling});
+      }
+      token++->gap = gap;
+    }
+  }
+  return novelties;
+}
+
+Token Lexicon::Add(BlockId origin, std::string_view spelling, Gap gap) {
+  std::optional<VertexId> known = spellings_.Find(origin, spelling);
+  if (!known) {
+    if (!splitter_.Learn(spelling)) {
+      throw InvalidArgument("the word " + Quote(spelling) + " is not UTF-8");
+    }
+    const std::string folded = Normalize(spelling, true);
+    const std::string word = origin == from_user_ ? std::string(spelling)
+                             : options_.lowercase ? folded
+                                                  : Normalize(spelling, false);
+    const bool left_out = stop_words_.contains(folded) ||
+                          CountCharacters(word) < options_.min_length ||
+                          (!options_.keep_numbers && !splitter_.HasLetter(spelling));
+    const WordId id = words_.Add(word_block_, word);
+    known = spellings_.Add(origin, spelling);
+    meanings_.push_back({id, gap, left_out});
+  }
+  return {meanings_[*known].word, gap, meanings_[*known].left_out};
+}
+
+std::string Lexicon::Normalize(std::string_view spelling, bool fold_case) const {
+  if (options_.unicode.normalize && !IsAscii(spelling)) {
+    return options_.unicode.normalize(spelling, fold_case);
+  }
+  return fold_case ? AsciiLowercase(spelling) : std::string(spelling);
+}
+
+}  // namespace transartm
