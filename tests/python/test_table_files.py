@@ -116,6 +116,7 @@ GOOD_ROWS = "1,a,2024-01-01,1\n" * 5000
         (CLEAN + "9,tea,2024-01-01,n/a\n", "data row 5, column 'price': 'n/a' is not a number"),
         (CLEAN + '9,tea,2024-01-01,"1,5"\n', "'1,5' is not a number with the decimal mark '.'"),
         (CLEAN + "9,tea,2024-02-30,1\n", "data row 5, column 'day': '2024-02-30' is not a date"),
+        (CLEAN + "Total,,,1205.5\n", "data row 5: the last row seems to hold totals"),
         (HEADER + "9,tea,45123,1\n", "'45123' is not a date"),
         (HEADER + "9,tea,01/02/2024,1\n", "'01/02/2024' is ambiguous.*date_format='%d/%m/%Y'"),
         (HEADER + "9,tea,13/02/2024,1\n9,tea,02/13/2024,1\n", "data row 2, .* not a date"),
@@ -123,7 +124,7 @@ GOOD_ROWS = "1,a,2024-01-01,1\n" * 5000
         (HEADER.replace(",", ";") + "9;tea;2024-01-01;1.500\n", "'1.500' is ambiguous"),
         ((HEADER + GOOD_ROWS + "1,é,2024-01-01,1\n").encode("cp1252"), "not utf-8"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_what_cannot_be_read_is_named(read, content, message):
     with pytest.raises(ValueError, match=f"t.csv.*{message}"):

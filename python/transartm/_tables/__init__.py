@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from transartm import _core, _counts, _ids
-from transartm._tables.recipe import NOTES_KEY, make_recipe
+from transartm._tables.recipe import NOTES_KEY, make_recipe, metadata_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,7 +117,7 @@ class TableInput:
         from transartm._tables.importer import import_tables
         from transartm._tables.source import FileOptions
 
-        like_metadata = _metadata_of(like)
+        like_metadata = None if like is None else metadata_of(like)
         recipe = make_recipe(
             like_metadata,
             container=container,
@@ -191,12 +191,3 @@ class TableInput:
 
     def _table_notes(self) -> Any:
         return json.loads(self._core.metadata.attributes.get(NOTES_KEY, "{}"))
-
-
-def _metadata_of(like: Any) -> _core.Metadata | None:
-    if like is None:
-        return None
-    metadata = getattr(getattr(like, "_core", None), "metadata", None)
-    if not isinstance(metadata, _core.Metadata):
-        raise TypeError(f"like must be a model or a collection, not {type(like).__name__}")
-    return metadata

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -19,6 +20,7 @@ from transartm._tables.source import Source
 
 MAX_TYPES = 1000
 _MAX_WEIGHT = 1e13
+_TOTALS = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 TYPE = "type"
 
 Mask = NDArray[np.bool_]
@@ -45,6 +47,7 @@ class Part:
         self.attributes: list[str] = []
         self._rows_without_vertex = 0
         self._first_without_vertex = ""
+        self._totals_row = ""
 
     @property
     def required(self) -> list[str]:
@@ -71,6 +74,8 @@ class Part:
                 cursor.advance(chunk)
                 self.store.append(self._encode(cursor), table.on_disk)
                 on_rows(cursor.size)
+        if self._totals_row:
+            raise ValueError(f"{self._totals_row}: the last row seems to hold totals; delete it")
 
     def warn(self) -> None:
         if self._rows_without_vertex:
@@ -105,6 +110,8 @@ class Part:
                 target.observe(rows[vertex_key(column)][kept])
         if self.columns:
             self._note_rows_without_vertex(cursor, rows, kept & ~_any(filled.values(), cursor.size))
+        if cursor.table.hand_typed and kept.any():
+            self._note_totals_row(cursor, rows, filled, int(np.flatnonzero(kept)[-1]))
         return rows if kept.all() else {key: values[kept] for key, values in rows.items()}
 
     def _check_types(self, cursor: Cursor, column: str, codes: NDArray[Any]) -> None:
@@ -176,6 +183,14 @@ class Part:
         incomplete = _any(lacking.values(), cursor.size)
         self._coder.skipped_rows += int(np.count_nonzero(incomplete))
         return incomplete
+
+    def _note_totals_row(
+        self, cursor: Cursor, rows: Rows, filled: dict[str, Mask], last: int
+    ) -> None:
+        """A spreadsheet's sums would otherwise pass for one very heavy container."""
+        named = _TOTALS.fullmatch(self._coder.containers.texts[rows[CONTAINER][last]])
+        has_gaps = not all(cells[last] for cells in filled.values())
+        self._totals_row = cursor.place(last) if named and has_gaps else ""
 
     def _note_rows_without_vertex(self, cursor: Cursor, rows: Rows, without: Mask) -> None:
         if not self._rows_without_vertex and without.any():

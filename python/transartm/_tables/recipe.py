@@ -76,6 +76,16 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {what} {name!r}; nearest names: {', '.join(map(repr, nearest)) or 'none'}"
 
 
+def metadata_of(like: Any) -> _core.Metadata:
+    """Return the metadata of a collection, or what a fitted model has inherited."""
+    core = getattr(like, "_core", None)
+    if isinstance(core, _core.MasterModel):
+        return core.state.metadata
+    if isinstance(core, _core.Collection):
+        return core.metadata
+    raise TypeError(f"like must be a model or a collection, not {type(like).__name__}")
+
+
 def make_recipe(like: _core.Metadata | None, **options: Any) -> Recipe:
     """Check the options of `from_table`. Those that are None come from `like`."""
     given = {name: _plain(name, value) for name, value in options.items() if value is not None}

@@ -159,6 +159,9 @@ class DateReader:
         day = _parse(text, self.spelling) if self.spelling else None
         day = day or _parse(text[:10] if _ISO_DAY.match(text) else "", "%Y-%m-%d")
         if day is None:
+            if re.fullmatch(r"\d{5}(\.\d+)?", text):
+                advice = "if it is a spreadsheet's day number, format the column as dates"
+                raise BadCell(position, f"{text!r} is not a date; {advice}")
             expected = f"of the form {self.spelling}" if self.spelling else "of a known form"
             raise BadCell(position, f"{text[:60]!r} is not a date {expected}; see date_format=")
         return day

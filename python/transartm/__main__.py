@@ -1,0 +1,5 @@
+import sys
+
+from transartm.cli import main
+
+sys.exit(main())
