@@ -29,10 +29,12 @@ except ImportError as error:
 __all__ = [
     "FORMAT_VERSION",
     "Batch",
+    "Dictionary",
     "Manifest",
     "Model",
     "matrix",
     "read_batches",
+    "read_dictionary",
     "read_manifest",
     "read_model",
 ]
@@ -55,7 +57,7 @@ def _message_classes(*names: str) -> list[Any]:
     ]
 
 
-Batch, Manifest, Model = _message_classes("Batch", "Manifest", "Model")
+Batch, Dictionary, Manifest, Model = _message_classes("Batch", "Dictionary", "Manifest", "Model")
 
 
 def read_manifest(folder: str | os.PathLike[str]) -> Any:
@@ -76,6 +78,11 @@ def read_batches(folder: str | os.PathLike[str]) -> Iterator[Any]:
 def read_model(path: str | os.PathLike[str]) -> Any:
     """Return a saved model as one `Model` message."""
     return _merge_records(Path(path), "model", Model())
+
+
+def read_dictionary(path: str | os.PathLike[str]) -> Any:
+    """Return a saved dictionary as one `Dictionary` message."""
+    return _merge_records(Path(path), "dictionary", Dictionary())
 
 
 def matrix(model: Any, name: str = "phi") -> npt.NDArray[np.float32]:

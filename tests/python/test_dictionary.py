@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import transartm as ta
+from transartm import proto
 
 from_texts = ta.Collection.from_texts
 
@@ -111,6 +112,19 @@ def test_a_window_needs_order():
     data = from_texts(["a b"])
     with pytest.raises(ValueError, match="keep_order"):
         ta.Dictionary(data).with_cooccurrences(data, window=5)
+
+
+def test_the_file_is_what_its_schema_says(tmp_path):
+    data = from_texts(["a b", "a b", "c"])
+    ta.Dictionary(data).with_cooccurrences(data).save(tmp_path / "words")
+    message = proto.read_dictionary(tmp_path / "words")
+    assert len(message.ListFields()) == len(message.DESCRIPTOR.fields)
+    assert (message.num_containers, message.vocabulary.names) == (3, ["a", "b", "c"])
+    assert message.tf == message.df == [2, 2, 1]
+    pair = [*message.pair_first, *message.pair_second, *message.pair_tf, *message.pair_df]
+    assert pair == [0, 1, 2, 2]
+    ppmi = [*message.pair_ppmi, *message.pair_ppmi_df]
+    assert ppmi == pytest.approx([math.log(2), math.log(1.5)])
 
 
 def test_save_keeps_any_token_and_refuses_damage(tmp_path):

@@ -144,6 +144,14 @@ def test_like_reads_new_texts_the_same_way():
     assert bags(from_texts(["a b"], like=frequent)) == [{"b": 1}]
 
 
+def test_a_saved_model_reads_texts_like_its_own(tmp_path):
+    train = from_texts(["The New York Times", "the Paris Review"], stop_words=["the"], ngrams=2)
+    model = ta.MasterModel(2).fit_offline(train, num_collection_passes=2)
+    model.save(tmp_path / "model")
+    data = from_texts(["The New York"], like=ta.load(tmp_path / "model"))
+    assert (bags(data), bags(data, "ngram")) == ([{"new": 1, "york": 1}], [{"new york": 1}])
+
+
 def test_like_refuses_what_it_cannot_repeat():
     train = from_texts(["a;b"], tokenizer=lambda text: text.split(";"))
     with pytest.raises(ValueError, match="tokenizer="):

@@ -1,24 +1,18 @@
 #include "text/lexicon.h"
 
-#include <algorithm>
-#include <future>
-#include <thread>
-
 #include "base/text.h"
 
 namespace transartm {
 namespace {
 
-// Less text than this is not worth starting a thread for.
-constexpr size_t kBytesPerThread = 64 << 10;
+constexpr size_t kBytesPerTask = 32 << 10;
 
-// Cuts the texts into at most `parts` ranges of about equal size. Returns their bounds.
-std::vector<size_t> Bounds(const StringTable& texts, size_t parts) {
-  const size_t share = std::max(kBytesPerThread, texts.total_bytes() / parts + 1);
+// Cuts the texts into the ranges of tasks, and returns their bounds.
+std::vector<size_t> Bounds(const StringTable& texts) {
   std::vector<size_t> bounds{0};
   size_t bytes = 0;
   for (size_t i = 0; i < texts.size(); bytes += texts[i++].size()) {
-    if (bytes < share) continue;
+    if (bytes < kBytesPerTask) continue;
     bounds.push_back(i);
     bytes = 0;
   }
@@ -33,31 +27,25 @@ Lexicon::Lexicon(const TextOptions& options)
   for (const std::string& word : options.stop_words) stop_words_.insert(Normalize(word, true));
 }
 
-TokenLists Lexicon::ReadTexts(const Documents::Field& field, StopCheck& stop_check) {
+TokenLists Lexicon::ReadTexts(const Documents::Field& field, ProcessorPool& pool) {
   const StringTable& texts = field.items;
   for (size_t i = 0; i < texts.size(); ++i) {
     if (!splitter_.Learn(texts[i])) {
       throw InvalidArgument("the text " + Quote(texts[i]) + " is not UTF-8");
     }
   }
-  const size_t threads = options_.num_threads > 0
-                             ? options_.num_threads
-                             : std::max(1u, std::thread::hardware_concurrency());
-  const std::vector<size_t> bounds = Bounds(texts, threads);
+  const std::vector<size_t> bounds = Bounds(texts);
   TokenLists lists(texts.size());
-  std::vector<std::future<std::vector<Novelty>>> parts;
-  for (size_t part = 0; part + 1 < bounds.size(); ++part) {
-    parts.push_back(std::async(part == 0 ? std::launch::deferred : std::launch::async, [&, part] {
-      return LookUp(texts, bounds[part], bounds[part + 1], lists);
-    }));
-  }
+  std::vector<std::vector<Novelty>> novelties(bounds.size() - 1);
+  pool.Run(novelties.size(), [&](size_t task, size_t) {
+    novelties[task] = LookUp(texts, bounds[task], bounds[task + 1], lists);
+  });
   // Workers only read the table. It grows afterwards, in the order of the text.
-  for (const auto& part : parts) part.wait();
-  for (auto& part : parts) {
-    for (const auto& [token, spelling] : part.get()) {
+  for (const std::vector<Novelty>& part : novelties) {
+    for (const auto& [token, spelling] : part) {
       const size_t known = meanings_.size();
       *token = Add(from_text_, spelling, token->gap);
-      if (meanings_.size() > known) stop_check();
+      if (meanings_.size() > known) pool.CheckStop();
     }
   }
   return lists;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/stop_check.h"
+#include "parallel/processor_pool.h"
 #include "text/word_splitter.h"
 #include "transartm/texts.h"
 
@@ -29,7 +29,7 @@ class Lexicon {
   explicit Lexicon(const TextOptions& options);
 
   // The words of each item of a field of text.
-  TokenLists ReadTexts(const Documents::Field& field, StopCheck& stop_check);
+  TokenLists ReadTexts(const Documents::Field& field, ProcessorPool& pool);
   // A word that the user has cut out.
   Token ReadToken(std::string_view spelling, Gap gap);
 

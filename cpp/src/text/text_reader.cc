@@ -2,7 +2,6 @@
 #include <limits>
 #include <set>
 
-#include "base/stop_check.h"
 #include "base/text.h"
 #include "text/lexicon.h"
 #include "transartm/limits.h"
@@ -109,18 +108,18 @@ class TextReader::Impl {
       : options_(std::move(options)), lexicon_(options_), builder_(build, std::move(sink)) {}
 
   void Add(const Documents& documents, const Monitor& monitor) {
-    StopCheck stop_check(monitor);
+    ProcessorPool pool(options_.num_threads, monitor);
     std::vector<TokenLists> texts;
     std::vector<ModalityWriter*> writers;
     for (const Documents::Field& field : documents.fields) {
       CheckField(field, documents.ids.size());
-      texts.push_back(field.kind == Documents::Kind::kText ? lexicon_.ReadTexts(field, stop_check)
+      texts.push_back(field.kind == Documents::Kind::kText ? lexicon_.ReadTexts(field, pool)
                                                            : TokenLists());
       writers.push_back(
           &writers_.try_emplace(field.modality, field.modality, options_).first->second);
     }
     for (size_t d = 0; d < documents.ids.size(); ++d) {
-      stop_check();
+      pool.CheckStop();
       builder_.BeginContainer(documents.ids[d]);
       for (size_t f = 0; f < documents.fields.size(); ++f) {
         const Documents::Field& field = documents.fields[f];
