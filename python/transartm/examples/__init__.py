@@ -1,0 +1,1 @@
+"""Programs to run and to read, such as ``python -m transartm.examples.groceries``."""
