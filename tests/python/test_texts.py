@@ -210,15 +210,16 @@ def test_reads_json_lines_as_people_save_them(name, tmp_path):
     [
         (b'{"text": "a', "not a whole JSON value"),
         (b'{"body": "a"}', "no field 'text'.*body"),
+        (b'["one text", "another"]', "JSON array"),
         (b'{"text": 5}', "must be a string"),
         (b'{"text": "caf\xe9"}', "not utf-8 text"),
     ],
 )
 def test_json_lines_errors_name_file_and_line_and_leave_nothing(line, message, tmp_path):
     path = tmp_path / "posts.jsonl"
-    path.write_bytes(b'{"text": "fine"}\n' * 21_000 + line)
-    with pytest.raises((ValueError, TypeError), match=f"posts.jsonl, line 21001.*{message}"):
-        from_texts(path, folder=tmp_path / "out", batch_edges=5000)
+    path.write_bytes(b'{"text": "%s"}\n' % (b"fine " * 1000) * 300 + line)
+    with pytest.raises((ValueError, TypeError), match=f"posts.jsonl, line 301.*{message}"):
+        from_texts(path, folder=tmp_path / "out", batch_edges=100)
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -3,6 +3,8 @@
 // The whole public API.
 
 #include "transartm/collection_builder.h"
+#include "transartm/collection_tools.h"
+#include "transartm/dictionary_file.h"
 #include "transartm/error.h"
 #include "transartm/io.h"
 #include "transartm/limits.h"
@@ -12,4 +14,5 @@
 #include "transartm/scores/perplexity.h"
 #include "transartm/scores/sparsity.h"
 #include "transartm/scores/top_vertices.h"
+#include "transartm/texts.h"
 #include "transartm/version.h"

@@ -107,7 +107,7 @@ class PairCounter {
         vertices_[v].tf += tf;
         totals_[vocabulary_.block_of(u)] += 2 * tf;
       }
-      if (i % 64 == 0) stop_check_();
+      if (reach > 64 || i % 64 == 0) stop_check_();
       if (allocated_ > granted_) {
         granted_ = allocated_ + kMemoryStep;
         // The result takes at most half as much again.

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from transartm import _core
+from transartm._tables.recipe import metadata_of
 from transartm._texts import unicode
 from transartm._texts.stop_words import ENGLISH_STOP_WORDS
 
@@ -55,10 +56,7 @@ class TextSettings:
 
     @classmethod
     def stored_in(cls, like: Any) -> TextSettings:
-        metadata = getattr(getattr(like, "_core", None), "metadata", None)
-        if metadata is None:
-            raise TypeError(f"like must be a model or a collection, not a {type(like).__name__}")
-        stored = metadata.attributes.get(_ATTRIBUTE)
+        stored = metadata_of(like).attributes.get(_ATTRIBUTE)
         if stored is None:
             raise ValueError("like must come from from_texts, or be a model fitted on such data")
         try:

@@ -83,13 +83,21 @@ def _read_file(file: Path, root: Path, encoding: str) -> Document:
 
 
 def _read_records(file: Path, encoding: str) -> Iterator[Document]:
+    place = None
     for number, line in read_lines(file, encoding):
         if not line.strip():
             continue
         place = f"{file}, line {number}"
+        if line.lstrip().startswith("["):  # a list of texts would pass for one text's tokens
+            raise ValueError(
+                f"{place}: JSON Lines needs an object on each line; for a JSON array, pass what "
+                "json.load returns"
+            )
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
             raise ValueError(f"{place}: not a whole JSON value on one line ({cause})") from None
         yield place, None, record
+    if place is None:
+        raise ValueError(f"{file} holds no documents")
