@@ -200,7 +200,9 @@ def _is_uci(path: Path, text_format: TextFormat | None, vocabulary: StrPath | No
 class _Text:
     """A file as the UTF-8 bytes that C++ asks for."""
 
-    def __init__(self, name: Path, stream: io.BufferedIOBase, size: int, encoding: str) -> None:
+    def __init__(
+        self, name: Path, stream: io.BufferedReader | gzip.GzipFile, size: int, encoding: str
+    ) -> None:
         self.name = name
         self.size = size
         self._stream = stream
@@ -209,7 +211,7 @@ class _Text:
         self._lines_read = 0
         try:
             if codecs.lookup(encoding).name != "utf-8":
-                self._decoded = io.TextIOWrapper(stream, encoding)  # type: ignore[type-var]
+                self._decoded = io.TextIOWrapper(stream, encoding)
                 self.size = 0
         except LookupError:
             raise ValueError(f"encoding: {encoding!r} is not a known text encoding") from None

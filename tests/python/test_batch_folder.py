@@ -14,14 +14,9 @@ from transartm import proto
 
 @pytest.fixture
 def make(tmp_path_factory):
-    def make(containers, prefix="d", words_each=2):
+    def make(containers, prefix="d"):
         path = tmp_path_factory.mktemp("source") / "docs.vw"
-        path.write_text(
-            "".join(
-                f"{prefix}{d} " + " ".join(f"w{d + w}" for w in range(words_each)) + "\n"
-                for d in range(containers)
-            )
-        )
+        path.write_text("".join(f"{prefix}{d} w{d} w{d + 1}\n" for d in range(containers)))
         return ta.Collection.read(path, batch_containers=10)
 
     return make
@@ -120,6 +115,8 @@ def test_a_killed_save_keeps_the_old_collection_and_the_next_one_tidies_up(make,
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "other", folder])
     assert run.returncode == -signal.SIGKILL and len(batch_files(folder)) == 6
     assert contents(ta.Collection.read(folder)) == contents(make(40))
+    # What a system without nameless files is left with.
+    (folder / ".manifest.transartm.transartm-partial-123").write_text("half")
     make(40).save(folder, overwrite=True)
     assert files_under(folder) == before
 
@@ -187,6 +184,14 @@ def test_nonsense_under_a_right_checksum_is_refused(folder, tmp_path, forge, cau
     forged = write_folder(tmp_path / "forged", manifest, batches)
     with pytest.raises(ta.FormatError, match=cause):
         next(ta.Collection.read(forged).batches())
+
+
+def test_a_transaction_that_mixes_types_is_refused(tmp_path):
+    manifest = proto.read_manifest(FIXTURES / "collection")
+    batches = list(proto.read_batches(FIXTURES / "collection"))
+    batches[1].vertices[-1] = 0
+    with pytest.raises(ta.FormatError, match="mixes the types 'buy' and 'default'"):
+        contents(ta.Collection.read(write_folder(tmp_path, manifest, batches)))
 
 
 def test_other_things_than_a_saved_collection_are_explained(make, folder, tmp_path):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "base/text.h"
 #include "data/edge_checks.h"
@@ -18,6 +19,23 @@ bool AreOffsets(const std::vector<uint32_t>& offsets, size_t parts, size_t total
   uint32_t disorder = 0;
   for (size_t i = 0; i < parts; ++i) disorder |= !in_order(offsets[i], offsets[i + 1]);
   return disorder == 0;
+}
+
+// A streamed batch is validated on every pass, so this compares numbers instead of names.
+void CheckTypes(const Batch& batch, const Vocabulary& vocabulary) {
+  std::map<std::string_view, size_t> numbers;
+  std::vector<size_t> type_of_block;
+  for (const Block& block : vocabulary.blocks()) {
+    type_of_block.push_back(numbers.emplace(block.type, numbers.size()).first->second);
+  }
+  if (numbers.size() == 1) return;
+  for (size_t x = 0; x < batch.num_edges(); ++x) {
+    const std::span<const VertexId> edge = batch.edge(x);
+    const size_t type = type_of_block[vocabulary.block_of(edge[0])];
+    for (const VertexId vertex : edge.subspan(1)) {
+      if (type_of_block[vocabulary.block_of(vertex)] != type) CheckEdge(edge, vocabulary);
+    }
+  }
 }
 
 }  // namespace
@@ -62,16 +80,16 @@ void Batch::Validate(const Vocabulary& vocabulary) const {
       throw InvalidArgument("the container id " + Quote(container_ids[d]) + " is not UTF-8");
     }
   }
-  for (const float weight : weights) {
-    if (!IsValidWeight(weight)) RefuseWeight(weight);
+  uint32_t bad_weights = 0;
+  for (const float weight : weights) bad_weights |= !IsValidWeight(weight);
+  if (bad_weights != 0) {
+    RefuseWeight(*std::find_if_not(weights.begin(), weights.end(), IsValidWeight));
   }
   if (vertices.empty()) return;
   VertexId largest = 0;
   for (const VertexId vertex : vertices) largest = std::max(largest, vertex);
   CheckEdge({&largest, 1}, vocabulary);
-  if (!edge_offsets.empty() && vocabulary.Types().size() > 1) {
-    for (size_t x = 0; x < num_edges(); ++x) CheckEdge(edge(x), vocabulary);
-  }
+  if (!edge_offsets.empty()) CheckTypes(*this, vocabulary);
 }
 
 }  // namespace transartm

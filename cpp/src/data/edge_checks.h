@@ -7,7 +7,8 @@
 
 namespace transartm {
 
-inline bool IsValidWeight(double weight) { return weight >= 0 && weight <= kMaxEdgeWeight; }
+// Without a branch, so that a loop over weights is vectorised.
+inline bool IsValidWeight(double weight) { return (weight >= 0) & (weight <= kMaxEdgeWeight); }
 
 // Each throws InvalidArgument.
 [[noreturn]] void RefuseWeight(double weight);

@@ -31,8 +31,7 @@ std::optional<char> EscapedLetter(std::string_view text) {
 
 }  // namespace
 
-std::optional<double> ParseNumber(std::string_view text) {
-  if (const auto whole = ParseWhole(text)) return static_cast<double>(*whole);
+std::optional<double> ParseDecimal(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   if (text.empty()) return std::nullopt;
 #ifdef __cpp_lib_to_chars

@@ -39,7 +39,13 @@ inline std::optional<uint64_t> ParseWhole(std::string_view text) {
 }
 
 // Any decimal number, "nan" or "inf", whatever the locale. One that no double can hold gives NaN.
-std::optional<double> ParseNumber(std::string_view text);
+std::optional<double> ParseDecimal(std::string_view text);
+
+// The same, with a short cut for the usual case.
+inline std::optional<double> ParseNumber(std::string_view text) {
+  if (const auto whole = ParseWhole(text)) return static_cast<double>(*whole);
+  return ParseDecimal(text);
+}
 
 // Appends a name as one field that has no special meaning: \x20 for a space, and so on.
 void AppendEscaped(std::string_view name, std::string& text);

@@ -4,19 +4,20 @@
 #include <atomic>
 #include <chrono>
 #include <future>
-#include <thread>
 #include <vector>
 
 #include "base/stop_check.h"
 #include "base/text.h"
 #include "io/file.h"
 #include "io/text_fields.h"
+#include "parallel/processor_pool.h"
 #include "transartm/limits.h"
 
 namespace transartm {
 namespace {
 
-constexpr size_t kReadBytes = 1 << 20;
+constexpr size_t kSmallestRead = 1 << 12;
+constexpr size_t kLargestRead = 1 << 20;
 // Delivery is serial, and keeps up with no more parsers than this.
 constexpr size_t kMostParsers = 4;
 constexpr std::string_view kGzipMark = "\x1F\x8B";
@@ -70,7 +71,7 @@ class ChunkReader {
  private:
   std::string_view ReadMore() {
     stop_check_();
-    const size_t got = source_.read({buffer_.get(), kReadBytes});
+    const size_t got = source_.read({buffer_.get(), buffer_size_});
     ended_ = got == 0;
     monitor_.Report({"bytes", bytes_read_ += got, source_.size});
     return {buffer_.get(), got};
@@ -79,7 +80,10 @@ class ChunkReader {
   const TextSource& source_;
   const Monitor& monitor_;
   StopCheck stop_check_;
-  std::unique_ptr<char[]> buffer_{new char[kReadBytes]};
+  size_t buffer_size_ = source_.size == 0
+                            ? kLargestRead
+                            : std::clamp<size_t>(source_.size, kSmallestRead, kLargestRead);
+  std::unique_ptr<char[]> buffer_{new char[buffer_size_]};
   std::string unfinished_line_;
   uint64_t next_line_ = 1;
   uint64_t bytes_read_ = 0;
@@ -177,7 +181,7 @@ std::string_view TextChunk::Clean(std::string_view line) {
 
 void ParseChunks(const TextSource& source, size_t num_threads, const Monitor& monitor,
                  const std::function<std::unique_ptr<ChunkParser>()>& make_parser) {
-  if (num_threads == 0) num_threads = std::thread::hardware_concurrency();
+  if (num_threads == 0) num_threads = AvailableCores();
   ChunkReader reader(source, monitor);
   Pipeline(std::clamp<size_t>(num_threads, 1, kMostParsers), monitor).Run(reader, make_parser);
 }
