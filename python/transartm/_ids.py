@@ -12,7 +12,7 @@ import decimal
 import functools
 import uuid
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from transartm import _core
 
@@ -98,19 +98,16 @@ def to_index(texts: list[str], dtype: str, name: str | None) -> pd.Index:
     """Restore the ids that had this dtype. They all stay text if one is not of that dtype."""
     import pandas as pd
 
-    index: pd.Index
     if dtype.startswith(_CATEGORY):
         return pd.CategoricalIndex(to_index(texts, value_dtype(dtype), None), name=name)
     if dtype:
         try:
             values = _parser(dtype)(texts)
             if to_text(values) == texts:
-                index = pd.Index(values, dtype=values.dtype, name=name, copy=False)
-                return index
+                return cast("pd.Index", pd.Index(values, values.dtype, copy=False, name=name))
         except (ValueError, TypeError, ArithmeticError, ImportError):
             pass  # a model can learn ids of another kind later on
-    index = pd.Index(texts, dtype=_text_dtype(), name=name)
-    return index
+    return cast("pd.Index", pd.Index(texts, dtype=_text_dtype(), name=name))
 
 
 @functools.cache

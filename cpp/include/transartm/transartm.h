@@ -4,6 +4,7 @@
 
 #include "transartm/collection_builder.h"
 #include "transartm/collection_tools.h"
+#include "transartm/counts.h"
 #include "transartm/dictionary_file.h"
 #include "transartm/error.h"
 #include "transartm/io.h"
@@ -14,5 +15,6 @@
 #include "transartm/scores/perplexity.h"
 #include "transartm/scores/sparsity.h"
 #include "transartm/scores/top_vertices.h"
+#include "transartm/table_importer.h"
 #include "transartm/texts.h"
 #include "transartm/version.h"

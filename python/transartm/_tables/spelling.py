@@ -39,7 +39,7 @@ def _by_distinct_value(cells: pd.Series[Any], read: Any, missing: Any) -> NDArra
         results = read(values.tolist())
     except BadCell as error:
         raise BadCell(int(np.argmax(codes == error.position)), str(error)) from None
-    return np.append(results, missing)[codes]
+    return np.append(results, missing).take(codes)
 
 
 def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:

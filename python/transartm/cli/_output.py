@@ -123,7 +123,7 @@ def _write_csv(table: pd.DataFrame, file: TextIO) -> None:
     table = table.copy(deep=False)
     for position, dtype in enumerate(table.dtypes):
         if dtype.kind == "O":
-            table.isetitem(position, table.iloc[:, position].astype(object).map(_as_text))
+            table.isetitem(position, table.iloc[:, position].astype(object).map(_as_text).array)
     header = [str(_as_text(name)) for name in table.columns]
     # With "\n" alone as the line end, a carriage return in a cell would not be quoted.
     has_returns = any(

@@ -30,7 +30,7 @@ FULL_WORDS = {
     "mxs": "mixes", "sald": "salad", "drsng": "dressing", "sndwch": "sandwich", "sprd": "spread",
     "snks": "snacks", "ckys": "cookies", "crkr": "crackers", "cndy": "candy", "dsh": "dishes",
     "bn": "beans", "hbc": "care", "pkgd": "packaged", "wtr": "water", "cleang": "cleaning",
-    "flvrd": "flavoured", "sply": "supplies",
+    "flvrd": "flavoured", "sply": "supplies", "bkd": "baked", "fd": "food",
 }  # fmt: skip
 
 
@@ -59,11 +59,10 @@ def read_purchases() -> pd.DataFrame:
 
 def readable_names(purchases: pd.DataFrame) -> dict[str, str]:
     """Spell the categories out. The health food aisle's are as bare as "frozen", so say so."""
-    names = {}
     is_health_food = purchases.department == "NUTRITION"
-    for category, share in (
-        is_health_food.groupby(purchases["product"], observed=True).mean().items()
-    ):
+    shares = is_health_food.groupby(purchases["product"], observed=True).mean()
+    names = {}
+    for category, share in shares.items():
         words = re.sub(r"[a-z]+", lambda w: FULL_WORDS.get(w[0], w[0]), str(category).lower())
         names[str(category)] = " ".join(words.split()) + (" (health food)" if share > 0.5 else "")
     return names
@@ -90,10 +89,7 @@ def describe(model: ta.MasterModel) -> str:
         heading = f"{topic}: {model.topic_sizes[str(topic)]:.0%} of purchases"
         if peaks[topic]["lift"] >= SEASONAL_LIFT:
             heading += f", peaking in the week of {peaks[topic]['vertex']:%d %B}"
-        lines += [
-            heading,
-            textwrap.fill(", ".join(names), 100, initial_indent="  ", subsequent_indent="  "),
-        ]
+        lines += [heading, textwrap.indent(textwrap.fill(", ".join(names), 98), "  ")]
     return "\n".join(lines)
 
 
