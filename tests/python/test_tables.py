@@ -111,6 +111,7 @@ def test_several_tables_share_containers_and_bring_attributes(tmp_path):
         "4": [("attribute age=young", 1)],
     }
     assert data.container_ids.tolist() == [1, 2, 3, 4]
+    assert data.transaction_types == ["buy", "view", "attribute"]
     only_purchases = from_table({"buy": frame("user item", (9, "jam"))}, like=data)
     assert edges(only_purchases) == {"9": [("buy item=jam", 1)]}
 

@@ -48,8 +48,7 @@ class Assembly:
         attributes = distinct(column for part in self.parts for column in part.attributes)
         layouts = [view.types for view in views] + [{ATTRIBUTE_TYPE: [c]} for c in attributes]
         target.set_tables([self._layout(types) for types in layouts])
-        if len(self.parts) == 1 and not self.row_types:
-            self._declare_blocks(target, layouts)
+        self._declare_blocks(target)
 
         counts = np.zeros(len(self.containers.texts), np.int64)
         for part in self.parts:
@@ -79,13 +78,18 @@ class Assembly:
             [(kind, [used.index(column) for column in types[kind]]) for kind in types],
         )
 
-    def _declare_blocks(self, target: _core.Import, layouts: list[dict[str, list[str]]]) -> None:
-        """Keep the user's order of modalities, whichever cells of the first rows are empty."""
-        for types in layouts:
-            for kind, columns in types.items():
-                for column in columns:
-                    if self.vertices[column].texts:
-                        target.add_block(kind, self.recipe.modality_of(column))
+    def _declare_blocks(self, target: _core.Import) -> None:
+        """Keep the user's order of types and modalities, whatever the first rows hold.
+
+        Those of a type column come in order of appearance.
+        """
+        if self.row_types:
+            return
+        sets = [(p, kind, self.recipe.columns_of(kind)) for p in self.parts for kind in p.types]
+        sets += [(part, ATTRIBUTE_TYPE, part.attributes) for part in self.parts]
+        for part, kind, columns in sets:
+            for column in filter(part.filled_columns.__contains__, columns):
+                target.add_block(kind, self.recipe.modality_of(column))
 
     def _cells(self, column: str, rows: Rows) -> Codes:
         return self.vertices[column].codes(rows[vertex_key(column)])

@@ -45,6 +45,8 @@ class Part:
         self.type_column = recipe.type_column if self.columns else None
         # The attributes that some table of this part has.
         self.attributes: list[str] = []
+        # The columns in which some row has a vertex.
+        self.filled_columns: set[str] = set()
         self._rows_without_vertex = 0
         self._first_without_vertex = ""
         self._totals_row = ""
@@ -103,6 +105,8 @@ class Part:
         kept = used & ~self._incomplete(cursor, lacking)
 
         for column in names:
+            if (kept & filled[column]).any():
+                self.filled_columns.add(column)
             if column in cursor.table.positions:
                 wanted = kept & self._rows_using(column, rows)
                 self._coder.empty_cells[column] += int(np.count_nonzero(wanted & ~filled[column]))
