@@ -1,5 +1,7 @@
 #include "io/vowpal_wabbit_lines.h"
 
+#include <utility>
+
 #include "base/text.h"
 #include "data/edge_checks.h"
 #include "io/text_fields.h"
@@ -9,6 +11,7 @@ namespace transartm {
 namespace {
 
 constexpr size_t kFieldsBetweenStops = 1 << 16;
+constexpr size_t kMostRecentBlocks = 8;
 
 // Such as "1,5": surely meant as a number, so it must not pass as part of a name.
 bool IsMalformedNumber(std::string_view text) {
@@ -16,17 +19,19 @@ bool IsMalformedNumber(std::string_view text) {
          text.find_first_of("0123456789") != text.npos;
 }
 
+[[noreturn]] void RefuseWeightIn(std::string_view field) {
+  throw InvalidArgument("the weight in " + Quote(field) + " must be a number from 0 to " +
+                        FormatNumber(kMaxEdgeWeight) +
+                        ", such as 2.5; if the colon is part of the name, write it as \\x3a");
+}
+
 // Removes a number after the last colon from the field, and returns it.
-std::optional<double> TakeWeight(std::string_view& field) {
+inline std::optional<double> TakeWeight(std::string_view& field) {
   const size_t colon = field.rfind(':');
   if (colon == field.npos) return std::nullopt;
   const std::string_view suffix = field.substr(colon + 1);
   const std::optional<double> weight = ParseNumber(suffix);
-  if (weight ? !IsValidWeight(*weight) : IsMalformedNumber(suffix)) {
-    throw InvalidArgument("the weight in " + Quote(field) + " must be a number from 0 to " +
-                          FormatNumber(kMaxEdgeWeight) +
-                          ", such as 2.5; if the colon is part of the name, write it as \\x3a");
-  }
+  if (weight ? !IsValidWeight(*weight) : IsMalformedNumber(suffix)) RefuseWeightIn(field);
   if (weight) field = field.substr(0, colon);
   return weight;
 }
@@ -48,7 +53,7 @@ void VowpalWabbitLines::Add(std::string_view line, uint64_t number,
     field = TakeField(line);
   }
   const size_t first_edge = edges_.size();
-  block_.type = kDefaultType;
+  type_ = kDefaultType;
   SetModality({});
   for (size_t count = 1; !field.empty(); field = TakeField(line), ++count) {
     if (field[0] != '|') {
@@ -61,7 +66,7 @@ void VowpalWabbitLines::Add(std::string_view line, uint64_t number,
     }
     if (count % kFieldsBetweenStops == 0) may_stop();
   }
-  LeaveOpenVerticesSingle();
+  EndType();
   container.num_edges = edges_.size() - first_edge;
 }
 
@@ -80,16 +85,26 @@ void VowpalWabbitLines::AddVertex(std::string_view field) {
     throw InvalidArgument(Quote(field) +
                           " is a weight without a name; if it is a name, write the colon as \\x3a");
   }
-  if (!block_id_) block_id_ = vocabulary_.AddBlock(block_);
+  if (!block_id_) block_id_ = FindBlock();
   vertices_.push_back(vocabulary_.Add(*block_id_, Unescape(name, scratch_)));
   edges_.push_back({weight * modality_weight_, 1});
 }
 
 void VowpalWabbitLines::SetModality(std::string_view field) {
   modality_weight_ = TakeWeight(field).value_or(1);
-  const bool unnamed = field.empty() || field == kBigArtmDefaultModality;
-  block_.modality = unnamed ? kDefaultModality : Unescape(field, scratch_);
+  modality_ = field;
   block_id_.reset();
+}
+
+BlockId VowpalWabbitLines::FindBlock() {
+  for (const auto& [modality, block] : recent_blocks_) {
+    if (modality == modality_) return block;
+  }
+  const bool unnamed = modality_.empty() || modality_ == kBigArtmDefaultModality;
+  const BlockId block = vocabulary_.AddBlock(
+      {type_, std::string(unnamed ? kDefaultModality : Unescape(modality_, scratch_))});
+  if (recent_blocks_.size() < kMostRecentBlocks) recent_blocks_.emplace_back(modality_, block);
+  return block;
 }
 
 void VowpalWabbitLines::SetType(std::string_view field) {
@@ -100,8 +115,8 @@ void VowpalWabbitLines::SetType(std::string_view field) {
                           " gives a transaction type a weight; set that in the model's "
                           "transaction_weights, or write the colon as \\x3a");
   }
-  LeaveOpenVerticesSingle();
-  block_.type = name == kBigArtmDefaultType ? kDefaultType : Unescape(name, scratch_);
+  EndType();
+  type_ = name == kBigArtmDefaultType ? kDefaultType : Unescape(name, scratch_);
 }
 
 void VowpalWabbitLines::CloseTransaction() {
@@ -117,14 +132,16 @@ void VowpalWabbitLines::CloseTransaction() {
     }
     edges_.resize(first_open_ + 1);
     edges_.back().num_vertices = size;
-    shapes_[block_.type].has_joint = true;
+    type_has_joint_ = true;
   }
   first_open_ = edges_.size();
 }
 
-void VowpalWabbitLines::LeaveOpenVerticesSingle() {
+void VowpalWabbitLines::EndType() {
+  recent_blocks_.clear();
+  if (std::exchange(type_has_joint_, false)) shapes_[type_].has_joint = true;
   if (edges_.size() - first_open_ > 1) {
-    Shapes& shapes = shapes_[block_.type];
+    Shapes& shapes = shapes_[type_];
     if (shapes.unclosed_groups++ == 0) shapes.first_unclosed_line = containers_.back().line;
   }
   first_open_ = edges_.size();

@@ -46,8 +46,10 @@ class VowpalWabbitLines {
   void AddVertex(std::string_view field);
   void SetModality(std::string_view field);
   void SetType(std::string_view field);
+  BlockId FindBlock();
   void CloseTransaction();
-  void LeaveOpenVerticesSingle();
+  // Vertices that are still open stay transactions of their own.
+  void EndType();
 
   Vocabulary vocabulary_;
   std::vector<Container> containers_;
@@ -57,7 +59,11 @@ class VowpalWabbitLines {
   std::vector<VertexId> vertices_;
   std::map<std::string, Shapes> shapes_;
 
-  Block block_;
+  std::string type_;
+  bool type_has_joint_ = false;
+  // Transactions name the same few modalities over and over. These are as the line spells them.
+  std::vector<std::pair<std::string_view, BlockId>> recent_blocks_;
+  std::string_view modality_;
   std::optional<BlockId> block_id_;
   double modality_weight_ = 1;
   std::string scratch_;
