@@ -13,7 +13,10 @@ _S = TypeVar("_S", bound="Spec")
 
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Spec:
-    """Each field is the C++ parameter of its name; a mapping is `name.keys` and `name.values`."""
+    """Each field is the C++ parameter of its name; a mapping is `name.keys` and `name.values`.
+
+    A field with "rows" in its metadata is a table, with a parameter `name.column` per column.
+    """
 
     kind: ClassVar[str]
 
@@ -34,7 +37,9 @@ class Spec:
         parameters: dict[str, Any] = {}
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
-            if hasattr(value, "items"):
+            if "rows" in field.metadata:
+                parameters.update(field.metadata["rows"].to_parameters(field.name, value))
+            elif hasattr(value, "items"):
                 mapping = dict(value.items())
                 parameters[f"{field.name}.keys"] = _ids.to_text(mapping)
                 parameters[f"{field.name}.values"] = list(mapping.values())
@@ -48,7 +53,9 @@ class Spec:
         values: dict[str, Any] = {}
         for field in dataclasses.fields(found):
             stored = parameters.get(field.name)
-            if keys := parameters.get(f"{field.name}.keys"):
+            if "rows" in field.metadata:
+                values[field.name] = field.metadata["rows"].from_parameters(field.name, parameters)
+            elif keys := parameters.get(f"{field.name}.keys"):
                 values[field.name] = dict(
                     zip(keys, parameters[f"{field.name}.values"], strict=True)
                 )

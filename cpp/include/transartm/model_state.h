@@ -77,6 +77,8 @@ struct ModelState {
   std::vector<float> phi_prior;
   uint64_t num_updates = 0;
   uint64_t num_online_updates = 0;
+  // The parameters that regularizers have learnt, by the regularizer's name.
+  std::map<std::string, std::shared_ptr<const Matrix>> learnt;
 
   size_t num_topics() const { return layout->num_topics(); }
   // Each topic's share of all counts.

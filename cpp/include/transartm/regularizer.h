@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -38,7 +39,9 @@ class Regularizer {
   const std::string& kind() const { return kind_; }
   const std::string& name() const { return options_.name.empty() ? kind_ : options_.name; }
   const RegularizerOptions& options() const { return options_; }
-  bool relative() const { return !options_.strength.empty(); }
+  bool has_strength() const { return !options_.strength.empty(); }
+  // Whether the engine scales the term until its size is `strength` times the counters' mass.
+  bool relative() const { return has_strength() && !scales_itself(); }
   // tau or strength, for the update that follows `num_updates` earlier ones.
   double Coefficient(uint64_t num_updates) const;
   Spec ToSpec() const;
@@ -48,6 +51,9 @@ class Regularizer {
   Regularizer(std::string kind, RegularizerOptions options);
   // Adds the subclass's own settings, for saving.
   virtual void Describe(Parameters&) const {}
+  // True if, given `strength`, the term is already that of strength 1. This suits a term that must
+  // fade as its aim is met.
+  virtual bool scales_itself() const { return false; }
 
  private:
   std::string kind_;
@@ -101,6 +107,19 @@ struct ContainerState {
   std::span<const float> counts;  // n_td of this pass; not yet known to an EdgeRegularizer
 };
 
+// Estimates the parameters of a regularizer from Theta.
+class ThetaLearner {
+ public:
+  virtual ~ThetaLearner() = default;
+  // Called for one container after another.
+  virtual void Add(std::string_view container_id, std::span<const float> theta) = 0;
+  // What to keep in ModelState::learnt; null keeps what is there.
+  virtual std::shared_ptr<const Matrix> Finish() = 0;
+};
+
+// Container ids, each with a number of the regularizer's choosing.
+using ContainerIndex = std::map<std::string, size_t, std::less<>>;
+
 class ThetaRegularizer : public Regularizer {
  public:
   // Writes theta_td dR/dtheta_td, for tau = 1, to every element of `out`. Called concurrently.
@@ -109,6 +128,14 @@ class ThetaRegularizer : public Regularizer {
   virtual Term Prepare(const BatchContext& context) const = 0;
   // True if the term reads only `state.container`. It is then called once for each container.
   virtual bool constant() const { return false; }
+  // Not null (nor empty) if it knows of particular training containers, such as their targets. It
+  // then acts in fitting only, so that a new container with one of these ids is left alone.
+  virtual const ContainerIndex* training_containers() const { return nullptr; }
+  // Not null if R has parameters to learn. After each update the learner sees Theta as Transform
+  // infers it; `decay` is the share of what was learnt before that is to count.
+  virtual std::unique_ptr<ThetaLearner> StartLearning(const ModelState&, double /*decay*/) const {
+    return nullptr;
+  }
 
  protected:
   ThetaRegularizer(std::string kind, RegularizerOptions options);

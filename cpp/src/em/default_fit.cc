@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "em/e_step.h"
+#include "em/learning.h"
 #include "em/m_step.h"
 
 namespace transartm {
@@ -24,6 +25,7 @@ Evaluation RunDefaultFit(const Training& training, const FitOptions& options) {
     evaluation = e_step.Run(*training.store.state(), {.last_batch = training.data.num_batches(),
                                                       .counters = counters.get()});
     m_step.Update(std::move(counters), {});
+    LearnFromTheta(training);
     m_step.Record(evaluation, pass);
     training.monitor.Report({"passes", pass + 1});
     const double perplexity = evaluation.Total().Perplexity();

@@ -6,6 +6,7 @@
 
 #include "base/settings.h"
 #include "em/e_step.h"
+#include "em/learning.h"
 #include "transartm/limits.h"
 
 namespace transartm {
@@ -16,7 +17,8 @@ const std::vector<double>& Checked(const std::vector<double>& batch_weights, siz
     throw InvalidArgument("batch_weights has " + std::to_string(batch_weights.size()) +
                           " values for " + std::to_string(num_batches) + " batches");
   }
-  for (const double weight : batch_weights) RequireRange("batch_weights", weight, 0, kMaxTypeWeight);
+  for (const double weight : batch_weights)
+    RequireRange("batch_weights", weight, 0, kMaxTypeWeight);
   return batch_weights;
 }
 
@@ -28,7 +30,8 @@ std::vector<OnlineUpdate> DecayingUpdates(const OnlineOptions& options, size_t n
   std::vector<OnlineUpdate> updates;
   for (size_t end = 0; end < num_batches;) {
     end = std::min(num_batches, end + options.update_every);
-    const double rho = std::pow(options.tau0 + static_cast<double>(++updates_so_far), -options.kappa);
+    const double rho =
+        std::pow(options.tau0 + static_cast<double>(++updates_so_far), -options.kappa);
     updates.push_back({end, 1 - rho, rho});
   }
   return updates;
@@ -51,7 +54,8 @@ Schedule OfflineSchedule(const OfflineOptions& options, size_t num_batches) {
 
 Schedule OnlineSchedule(const OnlineOptions& options, size_t num_batches, uint64_t updates_so_far) {
   const std::vector<OnlineUpdate> updates =
-      options.updates.empty() ? DecayingUpdates(options, num_batches, updates_so_far) : options.updates;
+      options.updates.empty() ? DecayingUpdates(options, num_batches, updates_so_far)
+                              : options.updates;
   std::vector<Schedule::Step> steps;
   size_t first = 0;
   for (const auto& [end, decay, weight] : updates) {
@@ -91,21 +95,22 @@ Evaluation RunSchedule(const Training& training, const Schedule& schedule) {
   for (size_t i = start.step; i < schedule.num_steps; ++i) {
     const Schedule::Step step = schedule.step(i);
     std::shared_ptr<Matrix> counters = m_step.ZeroCounters();
-    Evaluation evaluation = e_step.Run(
-        current, {.first_batch = step.first_batch,
-                  .last_batch = step.last_batch,
-                  .counters = counters.get(),
-                  .batch_weights = schedule.batch_weights,
-                  .on_batch = [&](size_t) {
-                    training.monitor.Report({"batches", ++batches_done, batches_in_all});
-                  }});
+    Evaluation evaluation =
+        e_step.Run(current, {.first_batch = step.first_batch,
+                             .last_batch = step.last_batch,
+                             .counters = counters.get(),
+                             .batch_weights = schedule.batch_weights,
+                             .on_batch = [&](size_t) {
+                               training.monitor.Report({"batches", ++batches_done, batches_in_all});
+                             }});
     if (step.first_batch == 0 || i == start.step) {
       last_pass = evaluation;
     } else {
       last_pass += evaluation;
     }
     auto update = [&m_step, counters = std::move(counters), evaluation = std::move(evaluation),
-                   blend = step.blend, inferred_with = current.num_updates](size_t, size_t) mutable {
+                   blend = step.blend,
+                   inferred_with = current.num_updates](size_t, size_t) mutable {
       m_step.Update(std::move(counters), blend);
       m_step.Record(evaluation, inferred_with);
     };
@@ -117,10 +122,12 @@ Evaluation RunSchedule(const Training& training, const Schedule& schedule) {
         training.checkpoints.Save(
             {i, {{"lagging_phi", current.phi}, {"lagging_mass", current.topic_mass}}});
       }
+      LearnFromTheta(training, step.first_batch, step.last_batch, step.blend.decay);
       current = WithoutCounts(*store.state());
       updating = training.pool.Start(1, std::move(update));
     } else {
       training.pool.Run(1, std::move(update));
+      LearnFromTheta(training, step.first_batch, step.last_batch, step.blend.decay);
       current = WithoutCounts(*store.state());
       if (training.checkpoints.Due()) training.checkpoints.Save({i + 1});
     }

@@ -24,7 +24,7 @@ Regularizer::Regularizer(std::string kind, RegularizerOptions options)
 }
 
 double Regularizer::Coefficient(uint64_t num_updates) const {
-  const std::vector<double>& schedule = relative() ? options_.strength : options_.tau;
+  const std::vector<double>& schedule = has_strength() ? options_.strength : options_.tau;
   return schedule[std::min<uint64_t>(num_updates, schedule.size() - 1)];
 }
 

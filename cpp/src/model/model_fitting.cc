@@ -6,12 +6,14 @@
 #include "base/memory.h"
 #include "base/settings.h"
 #include "em/default_fit.h"
+#include "em/learning.h"
 #include "em/schedule.h"
 #include "em/vertex_map.h"
 #include "model/checkpoint_file.h"
 #include "model/checks.h"
 #include "model/layouts.h"
 #include "model/model_impl.h"
+#include "model/training_containers.h"
 #include "transartm/limits.h"
 
 namespace transartm {
@@ -30,6 +32,7 @@ ModelState StartingState(const ModelOptions& options, const std::shared_ptr<cons
       start == Start::kGoOn ? Acquainted(*state.layout, data) : Extended(*state.layout, data);
   CheckNames(options, layout);
   CheckModalityWeights(options, layout);
+  MatchTrainingContainers(options, data, layout);
   if (start == Start::kGoOn) {
     if (!VertexMap(layout, options, data).any_known()) {
       throw InvalidArgument(NothingKnown(layout, data));
@@ -67,7 +70,9 @@ void Train(const ModelOptions& options, StateStore& store, const Collection& dat
   start.Replace({});
   if (checkpoints.finished()) return;
 
-  const Evaluation evaluation = estimator({options, data, store, pool, monitor, checkpoints});
+  const Training training{options, data, store, pool, monitor, checkpoints};
+  const Evaluation evaluation = estimator(training);
+  if (call.start != Start::kGrow) LearnFromTheta(training);
   checkpoints.Finish();
   WarnAfterFit(*store.state(), evaluation, monitor);
 }
@@ -79,8 +84,8 @@ void RunEm(const ModelOptions& options, StateStore& store, const Collection& dat
   call.settings.push_back(schedule.asynchronous);
   for (size_t i = 0; i < schedule.num_steps && !call.checkpoint.path.empty(); ++i) {
     const Schedule::Step step = schedule.step(i);
-    call.settings.insert(call.settings.end(),
-                         {static_cast<double>(step.last_batch), step.blend.decay, step.blend.weight});
+    call.settings.insert(call.settings.end(), {static_cast<double>(step.last_batch),
+                                               step.blend.decay, step.blend.weight});
   }
   Train(options, store, data, call, monitor,
         [&](const Training& training) { return RunSchedule(training, schedule); });
@@ -127,9 +132,8 @@ void MasterModel::FitOnline(const Collection& data, const OnlineOptions& online,
 void MasterModel::PartialFit(const Collection& data, double decay, const Monitor& monitor) {
   const Impl::Writer writer(*impl_);
   RequireRange("decay", decay, 0, 1);
-  const Schedule schedule{data.num_batches(), [=](size_t i) {
-                            return Schedule::Step{i, i + 1, {.decay = decay}};
-                          }};
+  const Schedule schedule{data.num_batches(),
+                          [=](size_t i) { return Schedule::Step{i, i + 1, {.decay = decay}}; }};
   RunEm(*options(), impl_->store, data, {.name = "partial_fit", .start = Start::kGrow}, schedule,
         monitor);
 }

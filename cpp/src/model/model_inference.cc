@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "em/e_step.h"
+#include "em/learning.h"
 #include "model/checks.h"
 #include "model/model_impl.h"
 
@@ -20,9 +21,12 @@ Pass RunOnce(const ModelOptions& options, const ModelState& state, const Collect
   constexpr size_t kSmallJob = 200'000;
   const bool is_small = data.num_edges() * state.num_topics() < kSmallJob;
   ProcessorPool pool(is_small ? 1 : options.num_threads, monitor);
-  EStep e_step(options, *state.layout, data, pool);
+  const auto trimmed = request.counters ? std::nullopt : WithoutTrainingKnowledge(options);
+  EStep e_step(trimmed ? *trimmed : options, *state.layout, data, pool);
   request.last_batch = data.num_batches();
-  request.on_batch = [&](size_t index) { monitor.Report({"batches", index + 1, data.num_batches()}); };
+  request.on_batch = [&](size_t index) {
+    monitor.Report({"batches", index + 1, data.num_batches()});
+  };
   return {e_step.Run(state, request), e_step.vertices().any_known()};
 }
 
@@ -68,7 +72,8 @@ Evaluation MasterModel::Evaluate(const Collection& data, bool held_out,
   return std::move(pass.evaluation);
 }
 
-double MasterModel::Perplexity(const Collection& data, bool held_out, const Monitor& monitor) const {
+double MasterModel::Perplexity(const Collection& data, bool held_out,
+                               const Monitor& monitor) const {
   return Evaluate(data, held_out, monitor).Total().Perplexity();
 }
 

@@ -11,6 +11,7 @@ namespace transartm {
 namespace {
 
 constexpr std::string_view kGroupPrefix = "topic_group.";
+constexpr std::string_view kLearntPrefix = "learnt.";
 
 void StoreOptions(const ModelOptions& options, StoredModel& stored) {
   stored.topic_names = options.topic_names;
@@ -33,13 +34,18 @@ void StoreState(const ModelState& state, StoredModel& stored) {
   const Layout& layout = *state.layout;
   stored.vocabulary = layout.vocabulary;
   stored.metadata = *layout.metadata;
-  stored.matrices = {{"phi", state.phi}, {"counts", state.counts}, {"topic_mass", state.topic_mass}};
+  stored.matrices = {
+      {"phi", state.phi}, {"counts", state.counts}, {"topic_mass", state.topic_mass}};
+  for (const auto& [name, matrix] : state.learnt) {
+    stored.matrices[std::string(kLearntPrefix) + name] = matrix;
+  }
   Parameters& settings = stored.settings;
   settings.Set("transaction_types",
                std::vector(layout.transaction_types.begin(), layout.transaction_types.end()));
   settings.Set("single_modalities",
                std::vector(layout.single_modalities.begin(), layout.single_modalities.end()));
-  settings.Set("theta_prior", std::vector<double>(state.theta_prior.begin(), state.theta_prior.end()));
+  settings.Set("theta_prior",
+               std::vector<double>(state.theta_prior.begin(), state.theta_prior.end()));
   settings.Set("phi_prior", std::vector<double>(state.phi_prior.begin(), state.phi_prior.end()));
   settings.Set("num_updates", static_cast<double>(state.num_updates));
   settings.Set("num_online_updates", static_cast<double>(state.num_online_updates));
@@ -57,7 +63,8 @@ std::shared_ptr<const Matrix> MatrixFrom(const StoredModel& stored, const std::s
 
 std::vector<float> PriorFrom(const Parameters& settings, const std::string& name, size_t size) {
   const std::vector<double> values = settings.Numbers(name);
-  if (!values.empty() && values.size() != size) throw InvalidArgument(name + " has the wrong length");
+  if (!values.empty() && values.size() != size)
+    throw InvalidArgument(name + " has the wrong length");
   for (const double value : values) RequireRange(name, value, 0, 1e30);
   return {values.begin(), values.end()};
 }
@@ -90,7 +97,8 @@ ModelOptions OptionsFrom(const StoredModel& stored) {
   options.shared_phi = settings.Flag("shared_phi");
   options.num_document_passes = settings.Count("num_document_passes", 0);
   options.theta_tolerance = settings.OptionalNumber("theta_tolerance");
-  for (const Spec& spec : stored.regularizers) options.regularizers.push_back(MakeRegularizer(spec));
+  for (const Spec& spec : stored.regularizers)
+    options.regularizers.push_back(MakeRegularizer(spec));
   for (const Spec& spec : stored.scores) options.scores.push_back(MakeScore(spec));
   return options;
 }
@@ -118,6 +126,9 @@ StateStore::Content ContentFrom(const StoredModel& stored, const ModelOptions& o
                    PriorFrom(settings, "phi_prior", num_blocks),
                    settings.Count("num_updates", 0),
                    settings.Count("num_online_updates", 0)};
+  for (const auto& [name, matrix] : stored.matrices) {
+    if (name.starts_with(kLearntPrefix)) state.learnt[name.substr(kLearntPrefix.size())] = matrix;
+  }
   return {std::make_shared<ModelState>(std::move(state)), stored.history};
 }
 

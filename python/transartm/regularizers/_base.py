@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from transartm import _core
 from transartm._spec import Spec
@@ -33,6 +33,10 @@ class Regularizer(Spec):
     gamma: float = 1.0
 
     def __post_init__(self) -> None:
+        for field in fields(self):
+            if "rows" in field.metadata:
+                rows = field.metadata["rows"].read(field.name, getattr(self, field.name))
+                object.__setattr__(self, field.name, rows)
         self._build()
 
     def _build(self) -> _core.Regularizer:

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "transartm/collection.h"
+#include "transartm/model_state.h"
+#include "transartm/options.h"
+
+namespace transartm {
+
+// Checks the regularizers that name training containers against the data of a fit, and notes in
+// the layout's metadata which collection each was first used with. Throws InvalidArgument if none
+// of a new regularizer's containers is there, or if its ids would match those of another
+// collection only because both are numbered by position.
+void MatchTrainingContainers(const ModelOptions& options, const Collection& data, Layout& layout);
+
+}  // namespace transartm
