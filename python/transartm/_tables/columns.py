@@ -6,7 +6,7 @@ import dataclasses
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import repeat
+from itertools import filterfalse, repeat
 from typing import Any
 
 import numpy as np
@@ -54,15 +54,15 @@ class IdColumn:
         """Return -1 for a cell that is missing or blank."""
         codes, values = factorize(cells)
         texts = _ids.to_text(values)
+        known = np.fromiter(map(self._codes.get, texts, repeat(-1)), np.int32, len(texts))
+        unknown = [texts[at] for at in np.flatnonzero(known < 0).tolist()]
         if table.hand_typed and values.dtype.kind != "M":
             self._has_untyped = True
             self._decimal_commas |= decimal == "," or (table.decimal_commas_likely and not decimal)
-            texts = [unicodedata.normalize("NFC", text.strip()) for text in texts]
+            unknown = [unicodedata.normalize("NFC", text.strip()) for text in unknown]
         elif texts:
             self._dtypes.add(_ids.dtype_of(values))
-        known = np.fromiter(map(self._codes.get, texts, repeat(-1)), np.int32, len(texts))
-        unknown = [texts[at] for at in np.flatnonzero(known < 0).tolist()]
-        new = list(filter(str.strip, dict.fromkeys(unknown)))
+        new = list(filter(str.strip, filterfalse(self._codes.__contains__, dict.fromkeys(unknown))))
         added = range(len(self.texts), len(self.texts) + len(new))
         self._codes.update(zip(new, added, strict=True))
         self.texts += new
