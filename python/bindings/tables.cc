@@ -6,6 +6,7 @@
 #include "transartm/counts.h"
 #include "transartm/io.h"
 #include "transartm/table_importer.h"
+#include "transartm/text_coder.h"
 
 namespace transartm::python {
 namespace {
@@ -100,6 +101,28 @@ std::pair<py::array_t<int32_t>, py::array_t<int64_t>> CodeIntegerArray(
   return {codes, ToArray(values)};
 }
 
+// Returns the codes and the texts that are new. A cell that is no string counts as "".
+std::pair<py::array_t<int32_t>, std::vector<std::string_view>> CodeTexts(TextCoder& coder,
+                                                                         const py::list& cells) {
+  std::vector<std::string_view> texts, added;
+  texts.reserve(cells.size());
+  for (const py::handle cell : cells) {
+    Py_ssize_t length = 0;
+    const char* bytes =
+        PyUnicode_Check(cell.ptr()) ? PyUnicode_AsUTF8AndSize(cell.ptr(), &length) : "";
+    if (bytes == nullptr) throw py::error_already_set();
+    texts.emplace_back(bytes, length);
+  }
+  py::array_t<int32_t> array(static_cast<py::ssize_t>(texts.size()));
+  const std::span<int32_t> codes(array.mutable_data(), texts.size());
+  const size_t known = coder.size();
+  coder.Code(texts, codes);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    if (static_cast<size_t>(codes[i]) == known + added.size()) added.push_back(texts[i]);
+  }
+  return {array, added};
+}
+
 }  // namespace
 
 void BindTables(py::module_& module) {
@@ -108,6 +131,8 @@ void BindTables(py::module_& module) {
       [](const std::vector<std::string>& names) { return WordVocabulary(names); }, "names"_a);
 
   module.def("code_integers", &CodeIntegerArray, "cells"_a);
+
+  py::class_<TextCoder>(module, "TextCoder").def(py::init()).def("code", &CodeTexts, "cells"_a);
 
   py::class_<Import>(module, "Import")
       .def(py::init<const BuildOptions&, const Folder&, bool>(), "options"_a, "folder"_a,

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 from table_edges import edges, snapshot
 from transartm import Collection
-from transartm._tables import source
+from transartm._tables import columns, source
 
 CLEAN = """home,item name,day,price
 007,café,2024-01-05,1.5
@@ -152,6 +152,17 @@ def test_no_row_is_lost_or_doubled_where_a_long_file_turns_irregular(read, monke
     )
     data = read(HEADER + rows + "  \n7,a,2024-01-01,1\n")
     assert sum(weight for ((_, weight),) in edges(data).values()) == 800_001
+
+
+def test_a_column_of_many_ids_is_coded_like_any_other(read, monkeypatch):
+    items = ["é", " e\u0301", "", " ", *(f"item {n}" for n in range(2000))]
+    rows = [f"{n * n % 1499},{items[n % 2004]},2024-01-01,1\n" for n in range(7000)]
+    expected = read(HEADER + "".join(rows))
+    monkeypatch.setattr(source, "CHUNK_ROWS", 2048)
+    monkeypatch.setattr(columns, "_MANY_IDS", 10)
+    data = read(HEADER + "".join(rows))
+    assert snapshot(data) == snapshot(expected)
+    assert data.empty_cells == {"item name": 8}
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])

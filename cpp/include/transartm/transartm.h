@@ -16,5 +16,6 @@
 #include "transartm/scores/sparsity.h"
 #include "transartm/scores/top_vertices.h"
 #include "transartm/table_importer.h"
+#include "transartm/text_coder.h"
 #include "transartm/texts.h"
 #include "transartm/version.h"

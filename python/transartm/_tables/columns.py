@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from transartm import _ids
+from transartm import _core, _ids
 from transartm._tables.source import Source
 from transartm._tables.spelling import factorize
 
@@ -21,6 +21,9 @@ Codes = NDArray[np.int32]
 
 # Quantile edges are exact up to this many values, and come from an even sample beyond.
 _MAX_SAMPLE = 4_000_000
+
+# From this many ids on, a chunk holds too few repeats for factorizing it to pay.
+_MANY_IDS = 150_000
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,99}")
 _FLOAT = re.compile(r"-?([0-9]+(\.[0-9]+)?(e[+-][0-9]+)?|inf)")
@@ -49,19 +52,33 @@ class IdColumn:
         self._dtypes: set[str] = set()
         self._has_untyped = False
         self._decimal_commas = False
+        # For many ids: a number for each text as it stands in a file, and from there to our codes.
+        self._raw_texts = _core.TextCoder()
+        self._by_raw_text = np.empty(0, np.int32)
 
     def encode(self, cells: pd.Series[Any], table: Source, decimal: str | None = None) -> Codes:
         """Return -1 for a cell that is missing or blank."""
-        codes, values = factorize(cells)
-        texts = _ids.to_text(values)
-        known = np.fromiter(map(self._codes.get, texts, repeat(-1)), np.int32, len(texts))
-        unknown = [texts[at] for at in np.flatnonzero(known < 0).tolist()]
-        if table.hand_typed and values.dtype.kind != "M":
+        is_typed = not table.hand_typed or cells.dtype.kind == "M"
+        if not is_typed:
             self._has_untyped = True
             self._decimal_commas |= decimal == "," or (table.decimal_commas_likely and not decimal)
-            unknown = [unicodedata.normalize("NFC", text.strip()) for text in unknown]
-        elif texts:
+            if table.only_text and len(self.texts) >= _MANY_IDS:
+                raw, new = self._raw_texts.code(np.asarray(cells, dtype=object).tolist())
+                self._by_raw_text = np.append(self._by_raw_text, self._number(new, tidy=True))
+                return self._by_raw_text.take(raw)
+        codes, values = factorize(cells)
+        if is_typed and len(values):
             self._dtypes.add(_ids.dtype_of(values))
+        known = self._number(_ids.to_text(values), tidy=not is_typed)
+        if np.array_equal(known, np.arange(len(known))):
+            return codes.astype(np.int32, copy=False)
+        return np.append(known, np.int32(-1)).take(codes)
+
+    def _number(self, texts: list[str], tidy: bool) -> Codes:
+        known = np.fromiter(map(self._codes.get, texts, repeat(-1)), np.int32, len(texts))
+        unknown = [texts[at] for at in np.flatnonzero(known < 0).tolist()]
+        if tidy:
+            unknown = [unicodedata.normalize("NFC", text.strip()) for text in unknown]
         new = list(filter(str.strip, filterfalse(self._codes.__contains__, dict.fromkeys(unknown))))
         added = range(len(self.texts), len(self.texts) + len(new))
         self._codes.update(zip(new, added, strict=True))
@@ -70,16 +87,14 @@ class IdColumn:
             known[known < 0] = np.arange(added.start, added.stop)
         else:
             known[known < 0] = list(map(self._codes.get, unknown, repeat(-1)))
-        if np.array_equal(known, np.arange(len(known))):
-            return codes.astype(np.int32, copy=False)
-        return np.append(known, np.int32(-1)).take(codes)
+        return known
 
     def finish(self, expected_dtype: str | None = None) -> Names:
         """Settle what text from files means: numbers, say, only if the whole column is numbers.
 
         Where the dtype is known, from a model or another table, that decides instead.
         """
-        self._codes = {}
+        self._codes, self._raw_texts = {}, _core.TextCoder()
         dtypes = set(self._dtypes)
         if not self._has_untyped:
             return Names(self.texts, common_dtype(dtypes))

@@ -21,6 +21,7 @@ _SEPARATORS = ",;\t|"
 
 class CsvSource(source.Source):
     hand_typed = True
+    only_text = True
     on_disk = True
 
     def __init__(

@@ -53,6 +53,8 @@ class Source(abc.ABC):
     positions: dict[str, int]
     # Whether cells are as people typed them: without a dtype, and maybe with stray spaces.
     hand_typed = False
+    # Whether every cell is a string or missing.
+    only_text = False
     # Whether "1,5" may well be a number here.
     decimal_commas_likely = False
     # Whether it may be larger than memory.
