@@ -15,17 +15,24 @@ Checkpoint ToCheckpoint(const OptionalPath& path, Seconds seconds) {
 }
 
 void Fit(MasterModel& model, const Collection& data, std::optional<size_t> max_passes,
-         const OptionalPath& checkpoint, Seconds seconds, const py::object& progress) {
+         const OptionalPath& checkpoint, Seconds seconds, const Collection* validation,
+         const py::object& progress) {
   Monitored(progress, [&](const Monitor& monitor) {
-    model.Fit(data, {.max_passes = max_passes, .checkpoint = ToCheckpoint(checkpoint, seconds)}, monitor);
+    model.Fit(data,
+              {.max_passes = max_passes,
+               .checkpoint = ToCheckpoint(checkpoint, seconds),
+               .validation = validation},
+              monitor);
   });
 }
 
 void FitOffline(MasterModel& model, const Collection& data, size_t passes, double decay,
                 const std::vector<double>& batch_weights, const OptionalPath& checkpoint,
-                Seconds seconds, const py::object& progress) {
+                Seconds seconds, const Collection* validation, const py::object& progress) {
   Monitored(progress, [&](const Monitor& monitor) {
-    model.FitOffline(data, {passes, decay, batch_weights, ToCheckpoint(checkpoint, seconds)}, monitor);
+    model.FitOffline(data,
+                     {passes, decay, batch_weights, ToCheckpoint(checkpoint, seconds), validation},
+                     monitor);
   });
 }
 
@@ -33,11 +40,12 @@ void FitOnline(MasterModel& model, const Collection& data, bool asynchronous,
                std::optional<double> tau0, std::optional<double> kappa, size_t update_every,
                const std::vector<std::tuple<size_t, double, double>>& updates,
                const std::vector<double>& batch_weights, const OptionalPath& checkpoint,
-               Seconds seconds, const py::object& progress) {
+               Seconds seconds, const Collection* validation, const py::object& progress) {
   OnlineOptions options{.asynchronous = asynchronous,
                         .update_every = update_every,
                         .batch_weights = batch_weights,
-                        .checkpoint = ToCheckpoint(checkpoint, seconds)};
+                        .checkpoint = ToCheckpoint(checkpoint, seconds),
+                        .validation = validation};
   options.tau0 = tau0.value_or(options.tau0);
   options.kappa = kappa.value_or(options.kappa);
   for (const auto& [end, decay, weight] : updates) options.updates.push_back({end, decay, weight});
@@ -73,12 +81,15 @@ void BindModel(py::module_& module) {
       .def_property_readonly("fitted", &MasterModel::fitted)
       .def_property_readonly("state", &MasterModel::state)
       .def("history", &HistoryRows)
-      .def("initialize", &MasterModel::Initialize, "data"_a, py::call_guard<py::gil_scoped_release>())
-      .def("fit", &Fit, "data"_a, "max_passes"_a, "checkpoint"_a, "seconds"_a, "progress"_a)
+      .def("initialize", &MasterModel::Initialize, "data"_a,
+           py::call_guard<py::gil_scoped_release>())
+      .def("fit", &Fit, "data"_a, "max_passes"_a, "checkpoint"_a, "seconds"_a, "validation"_a,
+           "progress"_a)
       .def("fit_offline", &FitOffline, "data"_a, "passes"_a, "decay"_a, "batch_weights"_a,
-           "checkpoint"_a, "seconds"_a, "progress"_a)
+           "checkpoint"_a, "seconds"_a, "validation"_a, "progress"_a)
       .def("fit_online", &FitOnline, "data"_a, "asynchronous"_a, "tau0"_a, "kappa"_a,
-           "update_every"_a, "updates"_a, "batch_weights"_a, "checkpoint"_a, "seconds"_a, "progress"_a)
+           "update_every"_a, "updates"_a, "batch_weights"_a, "checkpoint"_a, "seconds"_a,
+           "validation"_a, "progress"_a)
       .def(
           "partial_fit",
           [](MasterModel& model, const Collection& data, double decay, const py::object& progress) {
@@ -88,8 +99,8 @@ void BindModel(py::module_& module) {
       .def(
           "process_batch",
           [](const MasterModel& model, const Collection& data) {
-            return ToArray(
-                Monitored(py::none(), [&](const Monitor& m) { return model.ProcessBatch(data, m); }));
+            return ToArray(Monitored(
+                py::none(), [&](const Monitor& m) { return model.ProcessBatch(data, m); }));
           },
           "data"_a)
       .def(
@@ -119,14 +130,16 @@ void BindModel(py::module_& module) {
           "type"_a, "modality"_a, "vertices"_a, "phi"_a, "dtype"_a)
       .def(
           "save",
-          [](const MasterModel& model, const std::filesystem::path& path, const py::object& progress) {
+          [](const MasterModel& model, const std::filesystem::path& path,
+             const py::object& progress) {
             Monitored(progress, [&](const Monitor& m) { model.Save(path, m); });
           },
           "path"_a, "progress"_a)
       .def_static(
           "load",
           [](const std::filesystem::path& path, const py::object& progress) {
-            return Monitored(progress, [&](const Monitor& m) { return MasterModel::Load(path, m); });
+            return Monitored(progress,
+                             [&](const Monitor& m) { return MasterModel::Load(path, m); });
           },
           "path"_a, "progress"_a)
       .def("to_bytes", [](const MasterModel& model) { return py::bytes(model.ToBytes()); })

@@ -19,7 +19,8 @@ py::array_t<float> CopyBlock(const Matrix& matrix, const Layout& layout, BlockId
   const RowRange rows = layout.block_rows.at(block);
   // Without an owner, NumPy copies.
   return py::array_t<float>({rows.size(), matrix.columns()},
-                            {matrix.stride() * sizeof(float), sizeof(float)}, matrix.data(rows.begin));
+                            {matrix.stride() * sizeof(float), sizeof(float)},
+                            matrix.data(rows.begin));
 }
 
 py::list VertexNames(const ModelState& state, BlockId block) {
@@ -64,7 +65,8 @@ void BindState(py::module_& module) {
           "modality"_a, "type"_a)
       .def("names", &VertexNames, "block"_a)
       .def(
-          "phi", [](const ModelState& s, BlockId block) { return CopyBlock(*s.phi, *s.layout, block); },
+          "phi",
+          [](const ModelState& s, BlockId block) { return CopyBlock(*s.phi, *s.layout, block); },
           "block"_a)
       .def(
           "counts",
@@ -80,11 +82,9 @@ void BindModelParts(py::module_& module) {
   module.def("instruction_sets", &InstructionSets);
   BindState(module);
 
-  py::class_<Evaluation>(module, "Evaluation")
-      .def("perplexity", [](const Evaluation& data) { return data.Total().Perplexity(); })
-      .def_readonly("num_containers", &Evaluation::num_containers)
-      .def_readonly("num_unknown_containers", &Evaluation::num_unknown_containers)
-      .def_readonly("num_emptied_containers", &Evaluation::num_emptied_containers);
+  py::class_<Evaluation>(module, "Evaluation").def("perplexity", [](const Evaluation& data) {
+    return data.Total().Perplexity();
+  });
 
   py::classh<Regularizer>(module, "Regularizer").def("spec", &SpecOf<Regularizer>);
   module.def(
@@ -94,9 +94,7 @@ void BindModelParts(py::module_& module) {
       },
       "kind"_a, "parameters"_a);
 
-  py::classh<Score>(module, "Score")
-      .def("spec", &SpecOf<Score>)
-      .def("measure", &Score::Measure, "model"_a, "data"_a, py::call_guard<py::gil_scoped_release>());
+  py::classh<Score>(module, "Score").def("spec", &SpecOf<Score>);
   module.def(
       "make_score",
       [](const std::string& kind, const py::dict& values) {

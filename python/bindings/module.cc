@@ -11,6 +11,7 @@ void BindTexts(py::module_& module);
 void BindTables(py::module_& module);
 void BindModel(py::module_& module);
 void BindModelParts(py::module_& module);
+void BindScores(py::module_& module);
 
 namespace {
 
@@ -45,6 +46,7 @@ PYBIND11_MODULE(_core, module) {
   BindTables(module);
   BindModelParts(module);
   BindModel(module);
+  BindScores(module);
 }
 
 }  // namespace transartm::python

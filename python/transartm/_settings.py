@@ -83,3 +83,9 @@ class Settings:
     shared_phi = Setting[bool]()
     num_document_passes = Setting[int]()
     theta_tolerance = Setting["float | None"]()
+
+    def _block(
+        self, modality: str | None, transaction_type: str | None
+    ) -> tuple[_core.ModelState, int]:
+        state = self._core.state
+        return state, state.only_block(modality or "", transaction_type or "")

@@ -7,7 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from transartm import _core, _frames, _ids, _settings
+from transartm._arguments import core_of, optional_core, require_count
 from transartm._progress import ProgressBar
+from transartm._scoring import Scoring
 from transartm.collection import Collection
 from transartm.regularizers import Regularizer
 from transartm.scores import Score
@@ -20,7 +22,7 @@ _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
-class MasterModel(_settings.Settings):
+class MasterModel(Scoring):
     """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
 
     Every argument is also an attribute that can be set later. Other threads may use a model while
@@ -110,20 +112,29 @@ class MasterModel(_settings.Settings):
         max_passes: int | None = None,
         checkpoint: _Path | None = None,
         checkpoint_seconds: float | None = None,
+        validation: Collection | None = None,
     ) -> _M:
         """Start afresh and run the best estimator we have until it stops improving.
 
         With `checkpoint`, progress is saved to that file (by default for at most 5% of the time),
-        and the same call run again goes on from there to the very same result.
+        and the same call run again goes on from there to the very same result. With `validation`,
+        `history` also holds that collection's held-out scores after each update.
         """
-        _require_count("max_passes", max_passes or 0)
+        require_count("max_passes", max_passes or 0)
         with ProgressBar("fit") as progress:
-            self._core.fit(_core_of(data), max_passes, checkpoint, checkpoint_seconds, progress)
+            self._core.fit(
+                core_of(data),
+                max_passes,
+                checkpoint,
+                checkpoint_seconds,
+                optional_core(validation),
+                progress,
+            )
         return self
 
     def initialize(self: _M, data: Collection) -> _M:
         """Start afresh from a random Phi over the vertices of `data`."""
-        self._core.initialize(_core_of(data))
+        self._core.initialize(core_of(data))
         return self
 
     def fit_offline(
@@ -135,21 +146,23 @@ class MasterModel(_settings.Settings):
         batch_weights: Sequence[float] = (),
         checkpoint: _Path | None = None,
         checkpoint_seconds: float | None = None,
+        validation: Collection | None = None,
     ) -> _M:
         """Go on from the current Phi with plain EM, updating it after each pass over `data`.
 
         A pass keeps the share `decay` of the old counters. `batch_weights` scale each batch's
-        counters. For `checkpoint` see `fit`.
+        counters. See `fit` for the rest.
         """
-        _require_count("num_collection_passes", num_collection_passes)
+        require_count("num_collection_passes", num_collection_passes)
         with ProgressBar("fit_offline") as progress:
             self._core.fit_offline(
-                _core_of(data),
+                core_of(data),
                 num_collection_passes,
                 decay,
                 batch_weights,
                 checkpoint,
                 checkpoint_seconds,
+                optional_core(validation),
                 progress,
             )
         return self
@@ -166,18 +179,19 @@ class MasterModel(_settings.Settings):
         batch_weights: Sequence[float] = (),
         checkpoint: _Path | None = None,
         checkpoint_seconds: float | None = None,
+        validation: Collection | None = None,
     ) -> _M:
         """Go on from the current Phi with one pass of online EM.
 
         After every `update_every` batches, n = (1 - rho) * n + rho * their counters, with
         rho = (tau0 + i) ** -kappa for the model's i-th online update. `updates` instead lists each
         one as (batches done by then, decay, weight). With `asynchronous`, workers go on with the
-        previous Phi while the next is built. For `checkpoint` see `fit`.
+        previous Phi while the next is built. See `fit` for the rest.
         """
-        _require_count("update_every", update_every)
+        require_count("update_every", update_every)
         with ProgressBar("fit_online") as progress:
             self._core.fit_online(
-                _core_of(data),
+                core_of(data),
                 asynchronous,
                 tau0,
                 kappa,
@@ -186,6 +200,7 @@ class MasterModel(_settings.Settings):
                 batch_weights,
                 checkpoint,
                 checkpoint_seconds,
+                optional_core(validation),
                 progress,
             )
         return self
@@ -193,13 +208,13 @@ class MasterModel(_settings.Settings):
     def partial_fit(self: _M, data: Collection, decay: float = 1.0) -> _M:
         """Learn from new containers, vertices and types. A `decay` below 1 forgets the old."""
         with ProgressBar("partial_fit") as progress:
-            self._core.partial_fit(_core_of(data), decay, progress)
+            self._core.partial_fit(core_of(data), decay, progress)
         return self
 
     def process_batch(self, batch: Collection) -> dict[tuple[str, str], pd.DataFrame]:
         """The E-step alone: the counters of `batch` at the current Phi, for each of `blocks`."""
         state, topics = self._core.state, self.topic_names
-        counts = self._core.process_batch(_core_of(batch))
+        counts = self._core.process_batch(core_of(batch))
         frames, start = {}, 0
         for block, key in enumerate(state.vocabulary.blocks):
             index = _frames.vertices(state, block)
@@ -226,7 +241,7 @@ class MasterModel(_settings.Settings):
 
     def transform(self, data: Collection) -> pd.DataFrame:
         """Theta, as containers x topics in input order. Unknown vertices are left out."""
-        core = _core_of(data)
+        core = core_of(data)
         with ProgressBar("transform") as progress:
             ids, theta = self._core.transform(core, progress)
         return _frames.by_topic(theta, _ids.container_index(ids, core.metadata), self.topic_names)
@@ -238,21 +253,7 @@ class MasterModel(_settings.Settings):
         `evaluate` also gives it by type, with the unknown and impossible shares.
         """
         with ProgressBar("perplexity") as progress:
-            return self._core.evaluate(_core_of(data), held_out, progress).perplexity()
-
-    def evaluate(
-        self, data: Collection, scores: Sequence[Score] | None = None, held_out: bool = False
-    ) -> pd.Series[float]:
-        """The model's scores, or those given, for the current Phi on `data`."""
-        import pandas as pd
-
-        chosen = self._core.options.scores if scores is None else _settings.built("scores", scores)
-        with ProgressBar("evaluate") as progress:
-            seen = self._core.evaluate(_core_of(data), held_out, progress)
-        values = dict(pair for score in chosen for pair in score.measure(self._core.state, seen))
-        values["unknown_containers"] = seen.num_unknown_containers
-        values["emptied_containers"] = seen.num_emptied_containers
-        return pd.Series(values, dtype=float)
+            return self._core.evaluate(core_of(data), held_out, progress).perplexity()
 
     @property
     def history(self) -> pd.DataFrame:
@@ -330,7 +331,7 @@ class MasterModel(_settings.Settings):
         `relevance` 1 ranks by probability and 0 by lift; about 0.6 keeps vertices that are common
         everywhere from heading every topic. A dead topic has no rows.
         """
-        _require_count("n", n)
+        require_count("n", n)
         state, block = self._block(modality, transaction_type)
         return _frames.top_vertices(state, block, n, relevance, self.topic_names)
 
@@ -345,25 +346,5 @@ class MasterModel(_settings.Settings):
         with ProgressBar("load") as progress:
             return cls._around(_core.MasterModel.load(path, progress))
 
-    def _block(
-        self, modality: str | None, transaction_type: str | None
-    ) -> tuple[_core.ModelState, int]:
-        state = self._core.state
-        return state, state.only_block(modality or "", transaction_type or "")
-
 
 load = MasterModel.load
-
-
-def _core_of(data: Collection) -> _core.Collection:
-    if not isinstance(data, Collection):
-        raise TypeError(
-            f"data must be a transartm.Collection, not {type(data).__name__}; make one with "
-            "Collection.from_table, from_texts, from_counts or read"
-        )
-    return data._core
-
-
-def _require_count(name: str, value: int) -> None:
-    if value < 0:
-        raise ValueError(f"{name} must not be negative, but is {value}")

@@ -32,6 +32,8 @@ struct Theta {
 class MasterModel {
  public:
   explicit MasterModel(ModelOptions options = {});
+  // Goes on from the state of a model with the same topics, without its history.
+  MasterModel(ModelOptions options, std::shared_ptr<const ModelState> state);
   // A copy is independent, and cheap until either is fitted further.
   MasterModel(const MasterModel& other);
   MasterModel(MasterModel&& other) noexcept;

@@ -9,6 +9,7 @@
 
 namespace transartm {
 
+class Collection;
 class Regularizer;
 class Score;
 
@@ -50,6 +51,9 @@ struct FitOptions {
   // Stop here at the latest.
   std::optional<size_t> max_passes;
   Checkpoint checkpoint;
+  // If set, the history also scores this collection after each update, under "validation.". Theta
+  // comes from half of each container and the likelihood from the other. The fit is not affected.
+  const Collection* validation = nullptr;
 };
 
 struct OfflineOptions {
@@ -59,6 +63,7 @@ struct OfflineOptions {
   // One for each batch, or none. They scale the counters, not theta.
   std::vector<double> batch_weights;
   Checkpoint checkpoint;
+  const Collection* validation = nullptr;  // as in FitOptions
 };
 
 // One synchronisation of online EM: n = decay * n + weight * (the counters of the batches before
@@ -80,6 +85,7 @@ struct OnlineOptions {
   std::vector<OnlineUpdate> updates;
   std::vector<double> batch_weights;
   Checkpoint checkpoint;
+  const Collection* validation = nullptr;  // as in FitOptions
 };
 
 // The kernels that this CPU can run, slowest first: "baseline", then "avx2" and "avx512". The last

@@ -25,6 +25,12 @@ MasterModel::MasterModel(ModelOptions options) : impl_(std::make_unique<Impl>())
   impl_->set_options(std::make_shared<ModelOptions>(Completed(std::move(options))));
 }
 
+MasterModel::MasterModel(ModelOptions options, std::shared_ptr<const ModelState> state)
+    : MasterModel(options) {
+  impl_->store.Replace({std::move(state)});
+  SetOptions(std::move(options));
+}
+
 MasterModel::MasterModel(const MasterModel& other) : impl_(std::make_unique<Impl>()) {
   impl_->set_options(other.options());
   impl_->store.Replace(other.impl_->store.content());

@@ -13,6 +13,7 @@
 #include "model/checks.h"
 #include "model/layouts.h"
 #include "model/model_impl.h"
+#include "model/score_recording.h"
 #include "model/training_containers.h"
 #include "transartm/limits.h"
 
@@ -55,6 +56,7 @@ struct Call {
   size_t num_matrices = 3;  // shaped as Phi, at the peak
   Checkpoint checkpoint;
   std::vector<double> settings;  // as CheckpointFile takes them
+  const Collection* validation = nullptr;
 };
 
 void Train(const ModelOptions& options, StateStore& store, const Collection& data, const Call& call,
@@ -64,13 +66,15 @@ void Train(const ModelOptions& options, StateStore& store, const Collection& dat
   StateStore start;
   if (call.start != Start::kAfresh) start.Replace(store.content());
   start.Publish(StartingState(options, start.state(), data, call.start, call.num_matrices, pool));
+  const ModelOptions recording =
+      WithScoredData(options, *start.state()->layout, data, call.validation, pool);
   CheckpointFile checkpoints(call.checkpoint, call.name, call.settings, options, data, start, store,
                              monitor);
   store.Replace(start.content());
   start.Replace({});
   if (checkpoints.finished()) return;
 
-  const Training training{options, data, store, pool, monitor, checkpoints};
+  const Training training{recording, data, store, pool, monitor, checkpoints};
   const Evaluation evaluation = estimator(training);
   if (call.start != Start::kGrow) LearnFromTheta(training);
   checkpoints.Finish();
@@ -99,7 +103,8 @@ void MasterModel::Fit(const Collection& data, const FitOptions& fit, const Monit
   const Call call{.name = "fit",
                   .start = Start::kAfresh,
                   .checkpoint = fit.checkpoint,
-                  .settings = {static_cast<double>(fit.max_passes.value_or(0))}};
+                  .settings = {static_cast<double>(fit.max_passes.value_or(0))},
+                  .validation = fit.validation};
   Train(*options(), impl_->store, data, call, monitor,
         [&](const Training& training) { return RunDefaultFit(training, fit); });
 }
@@ -116,7 +121,10 @@ void MasterModel::FitOffline(const Collection& data, const OfflineOptions& offli
                              const Monitor& monitor) {
   const Impl::Writer writer(*impl_);
   RunEm(*options(), impl_->store, data,
-        {.name = "fit_offline", .start = Start::kGoOn, .checkpoint = offline.checkpoint},
+        {.name = "fit_offline",
+         .start = Start::kGoOn,
+         .checkpoint = offline.checkpoint,
+         .validation = offline.validation},
         OfflineSchedule(offline, data.num_batches()), monitor);
 }
 
@@ -124,7 +132,10 @@ void MasterModel::FitOnline(const Collection& data, const OnlineOptions& online,
                             const Monitor& monitor) {
   const Impl::Writer writer(*impl_);
   RunEm(*options(), impl_->store, data,
-        {.name = "fit_online", .start = Start::kGoOn, .checkpoint = online.checkpoint},
+        {.name = "fit_online",
+         .start = Start::kGoOn,
+         .checkpoint = online.checkpoint,
+         .validation = online.validation},
         OnlineSchedule(online, data.num_batches(), fitted() ? state()->num_online_updates : 0),
         monitor);
 }

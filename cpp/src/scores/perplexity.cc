@@ -21,6 +21,18 @@ NamedValues Perplexity::Evaluate(const ScoreContext& context) const {
       if (likelihood.known_weight > 0) values.emplace_back(type, likelihood.Perplexity());
     }
   }
+  for (const auto& [type, likelihood] : by_type) {
+    for (size_t block = 0; block < data.blocks.size(); ++block) {
+      const Block& named = data.blocks[block];
+      const double weight = data.likelihoods[block].known_weight;
+      if (named.type == type && options().scope.Includes(named) && weight > 0 &&
+          weight < likelihood.known_weight &&
+          context.model.layout->single_modalities.contains(named.modality)) {
+        values.emplace_back((by_type.size() > 1 ? type + "/" : "") + named.modality,
+                            data.likelihoods[block].Perplexity());
+      }
+    }
+  }
   return values;
 }
 

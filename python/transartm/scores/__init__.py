@@ -1,6 +1,21 @@
-"""Quality measures, for `MasterModel(scores=[...])` and `MasterModel.evaluate`."""
+"""Quality measures, for `MasterModel(scores=[...])`, `evaluate` and `topic_scores`."""
 
 from transartm.scores._base import Score
-from transartm.scores._basic import Perplexity, PhiSparsity, ThetaSparsity
+from transartm.scores._basic import ClassPrecision, Perplexity, PhiSparsity, ThetaSparsity
+from transartm.scores._coherence import coherence
+from transartm.scores._topics import BackgroundShare, Diversity, Npmi, TopicKernel, TopicMass, UMass
 
-__all__ = ["Perplexity", "PhiSparsity", "Score", "ThetaSparsity"]
+__all__ = [
+    "BackgroundShare",
+    "ClassPrecision",
+    "Diversity",
+    "Npmi",
+    "Perplexity",
+    "PhiSparsity",
+    "Score",
+    "ThetaSparsity",
+    "TopicKernel",
+    "TopicMass",
+    "UMass",
+    "coherence",
+]

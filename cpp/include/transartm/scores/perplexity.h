@@ -5,7 +5,8 @@
 namespace transartm {
 
 // exp(-mean ln p) of the wholly known transactions in the scope, with the fields "unknown_share"
-// and "zero_share". Where the data has several types, each has a field under its name.
+// and "zero_share". Where the data has several types, each has a field under its name. So
+// has each modality of one-vertex transactions where their type has several.
 class Perplexity : public Score {
  public:
   static constexpr const char* kKind = "perplexity";

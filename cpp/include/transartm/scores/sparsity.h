@@ -13,6 +13,8 @@ class PhiSparsity : public Score {
   explicit PhiSparsity(const Parameters& parameters)
       : PhiSparsity(ScoreOptions::From(parameters)) {}
 
+  Input input() const override { return Input::kModel; }
+
  private:
   NamedValues Evaluate(const ScoreContext& context) const override;
 };
