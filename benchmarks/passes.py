@@ -11,18 +11,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import corpora
-import launch
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from measures import completion_perplexity
-from quality import absolute, tool_and_python
-from report import markdown
 
 import ceiling
+import corpora
+import launch
 import transartm as ta
+from measures import completion_perplexity
 from pass_peers import PEERS
+from quality import absolute, tool_and_python
+from report import markdown
 
 PEER_TOPICS = (50, 200)
 PASSES_PER_CALL = 2

@@ -45,6 +45,10 @@ class Regularizer {
   // tau or strength, for the update that follows `num_updates` earlier ones.
   double Coefficient(uint64_t num_updates) const;
   Spec ToSpec() const;
+  // True if it is there to make zeros. Fit then leaves its own smoothing out of the result.
+  virtual bool sparses() const { return false; }
+  // The end of the schedule.
+  double FinalCoefficient() const { return Coefficient(UINT64_MAX); }
 
  protected:
   // Throws InvalidArgument for bad options.
@@ -91,11 +95,11 @@ class PhiRegularizer : public Regularizer {
 struct BatchContext {
   // Its `counts` may be null; `topic_mass` is always there.
   const ModelState& model;
+  // In Fit it may be a selection from a batch of the collection, so know containers by their ids.
   const Batch& batch;
   // Names the batch's vertex ids.
   const Vocabulary& vocabulary;
-  // The position in the collection of the batch's first container.
-  size_t first_container;
+
   std::span<const float> topic_mask;
 };
 

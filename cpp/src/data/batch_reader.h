@@ -8,30 +8,29 @@
 
 namespace transartm {
 
-// Hands out a collection's batches. From disk, the one after the last asked for is read meanwhile.
+// Every `num_stripes`-th container of a batch, from the one numbered `stripe` on.
+struct BatchPart {
+  size_t batch = 0;
+  size_t stripe = 0;
+  size_t num_stripes = 1;
+
+  bool operator==(const BatchPart&) const = default;
+};
+
+std::vector<BatchPart> WholeBatches(size_t first, size_t last);
+
+// Hands out parts of a collection. From disk, the one expected next is read meanwhile.
 class BatchReader {
  public:
-  explicit BatchReader(const Collection& data) : data_(data), first_containers_(1) {
-    for (const BatchSize& size : data.statistics().batches) {
-      first_containers_.push_back(first_containers_.back() + size.containers);
-    }
-  }
+  explicit BatchReader(const Collection& data) : data_(data) {}
 
-  std::shared_ptr<const Batch> Read(size_t index) {
-    if (data_.in_memory()) return data_.LoadBatch(index);
-    auto batch = ahead_.valid() && ahead_index_ == index ? ahead_.get() : data_.LoadBatch(index);
-    ahead_index_ = (index + 1) % data_.num_batches();
-    ahead_ = std::async(std::launch::async, &Collection::LoadBatch, &data_, ahead_index_);
-    return batch;
-  }
-
-  // The position in the collection of a batch's first container.
-  size_t FirstContainer(size_t index) const { return first_containers_[index]; }
+  std::shared_ptr<const Batch> Read(const BatchPart& part, const BatchPart& next);
+  // Expects the same stripe of the following batch.
+  std::shared_ptr<const Batch> Read(const BatchPart& part);
 
  private:
   const Collection& data_;
-  std::vector<size_t> first_containers_;
-  size_t ahead_index_ = 0;
+  BatchPart ahead_part_;
   std::future<std::shared_ptr<const Batch>> ahead_;
 };
 

@@ -20,15 +20,14 @@ float MaskedSize(const float* values, const float* mask, size_t stride) {
 }  // namespace
 
 ContainerTerms::ContainerTerms(const ModelOptions& options, const ModelState& model,
-                               const Batch& batch, const Vocabulary& vocabulary,
-                               size_t first_container)
+                               const Batch& batch, const Vocabulary& vocabulary)
     : topics_(model.num_topics()), prior_(model.theta_prior) {
   prior_.resize(Matrix::StrideFor(topics_));
   for (const auto& regularizer : options.regularizers) {
     if (dynamic_cast<const PhiRegularizer*>(regularizer.get())) continue;
     const std::span<const float> mask = masks_.emplace_back(
         model.layout->TopicMask(regularizer->options().scope, regularizer->name()));
-    const BatchContext context{model, batch, vocabulary, first_container, mask};
+    const BatchContext context{model, batch, vocabulary, mask};
     const double coefficient = regularizer->Coefficient(model.num_updates);
     if (coefficient == 0) continue;
     if (const auto* theta = dynamic_cast<const ThetaRegularizer*>(regularizer.get())) {

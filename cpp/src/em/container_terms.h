@@ -13,7 +13,7 @@ namespace transartm {
 class ContainerTerms {
  public:
   ContainerTerms(const ModelOptions& options, const ModelState& model, const Batch& batch,
-                 const Vocabulary& vocabulary, size_t first_container);
+                 const Vocabulary& vocabulary);
 
   // Whether AddVarying and Reshape do anything.
   bool varies() const { return !varying_.empty(); }

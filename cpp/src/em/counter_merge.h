@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "em/heavy_rows.h"
 #include "em/vertex_map.h"
 #include "em/window.h"
 #include "parallel/processor_pool.h"
@@ -20,21 +21,15 @@ class CounterMerge {
   // Adds one of `num_slices` ranges of topics. Windows must come in order, one at a time.
   void Add(const Window& window, size_t slice, size_t num_slices);
   // Call after the last window.
-  void Finish();
+  void Finish() { heavy_rows_.Finish(); }
 
  private:
-  void AddPosteriors(const Window& window, size_t first, size_t last,
-                     const simd::CounterSlice& slice);
-  void DrainHeavyRows(const simd::CounterSlice& slice);
-
-  const VertexMap& vertices_;
   const simd::PhiRows& phi_;
   const simd::Kernels& kernels_;
   Matrix& counters_;
   ProcessorPool& pool_;
   Matrix scratch_;  // slices use their own columns
-  // The heavy rows move here at fixed places in the input, and so are summed in double precision.
-  std::vector<double> heavy_sums_;
+  HeavyRows heavy_rows_;
 };
 
 }  // namespace transartm

@@ -92,7 +92,8 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
                           ones_.columns()};
   Evaluation evaluation = EmptyEvaluation(data_.vocabulary(), phi.topics);
   std::optional<CounterMerge> merge;
-  if (request.counters) merge.emplace(vertices_, phi, simd::ActiveKernels(), *request.counters, pool_);
+  if (request.counters)
+    merge.emplace(vertices_, phi, simd::ActiveKernels(), *request.counters, pool_);
 
   // One task for each slice of the counters. The first does the rest as well.
   const auto consume = [&](const Window& window, size_t threads) {
@@ -100,7 +101,7 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
     const auto task = [&, num_slices](size_t slice, size_t) {
       if (merge) merge->Add(window, slice, num_slices);
       if (slice > 0) return;
-      Tally(window, data_.vocabulary(), vertices_, evaluation);
+      if (!request.left_out_passes) Tally(window, data_.vocabulary(), vertices_, evaluation);
       if (request.on_window) request.on_window(window);
     };
     return std::pair(num_slices, task);
@@ -108,19 +109,24 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
 
   std::unique_ptr<ProcessorPool::Job> consuming;
   size_t turn = 0;
-  for (size_t index = request.first_batch; index < request.last_batch; ++index) {
-    std::shared_ptr<const Batch> batch = reader_.Read(index);
+  size_t first_container = 0;
+  for (size_t i = 0; i < request.parts.size(); ++i) {
+    const size_t index = request.parts[i].batch;
+    const bool is_last_part = i + 1 == request.parts.size();
+    std::shared_ptr<const Batch> batch = is_last_part
+                                             ? reader_.Read(request.parts[i])
+                                             : reader_.Read(request.parts[i], request.parts[i + 1]);
     std::shared_ptr<const std::vector<float>> scored_weights(batch, &batch->weights);
-    const size_t first_container = reader_.FirstContainer(index);
     if (request.held_out) {
       auto seen = std::make_shared<Batch>(*batch);
       scored_weights =
           std::make_shared<std::vector<float>>(HideHalf(*seen, options_.seed, first_container));
       batch = std::move(seen);
     }
-    const ContainerTerms terms(options_, model, *batch, data_.vocabulary(), first_container);
+    const ContainerTerms terms(options_, model, *batch, data_.vocabulary());
     const double weight = request.batch_weights.empty() ? 1 : request.batch_weights[index];
-    const BatchTask task{*batch, vertices_, phi, terms, static_cast<float>(weight)};
+    const BatchTask task{
+        *batch, vertices_, phi, terms, static_cast<float>(weight), request.left_out_passes};
 
     for (size_t first = 0; first < batch->num_containers();) {
       Window& window = windows_[turn++ % 2];
@@ -132,7 +138,7 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
       first = window.last;
 
       if (consuming) std::exchange(consuming, nullptr)->Wait();
-      const bool is_last = first == batch->num_containers() && index + 1 == request.last_batch;
+      const bool is_last = first == batch->num_containers() && is_last_part;
       if (is_last || pool_.size() == 1) {
         const auto [count, work] = consume(window, pool_.size());
         pool_.Run(count, work);
@@ -141,6 +147,7 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
         consuming = pool_.Start(count, work);
       }
     }
+    first_container += batch->num_containers();
     if (request.on_batch) request.on_batch(index);
   }
   if (consuming) consuming->Wait();
@@ -156,7 +163,9 @@ bool EStep::IsLong(const BatchTask& task, size_t container) const {
 
 void EStep::Cut(const BatchTask& task, Window& window) const {
   const Batch& batch = task.batch;
-  window.has_posteriors = task.terms.reshapes();
+  // In a long container one edge's own share is too small to matter.
+  window.has_posteriors =
+      task.terms.reshapes() || (task.left_out_passes && !IsLong(task, window.first));
   const size_t most_rows = kWindowBytes / Matrix::BytesFor(1, task.phi.topics);
   size_t most_cost = pool_.size() == 1 ? kLoneWindowCost : kWindowCostPerThread * pool_.size();
   most_cost = std::min(most_cost, most_rows * (window.has_posteriors ? 1 : kContainerCost));
@@ -193,7 +202,8 @@ void EStep::Infer(const BatchTask& task, Window& window) {
   pool_.Run(chunks.size(), [&](size_t index, size_t worker) {
     const Chunk& chunk = chunks[index];
     const VertexId* vertices = batch.vertices.data();
-    const size_t reach = pool_.size() == 1 ? batch.num_edges() : batch.container_offsets[chunk.last];
+    const size_t reach =
+        pool_.size() == 1 ? batch.num_edges() : batch.container_offsets[chunk.last];
     simd::Lookahead lookahead{&task.phi, vertices, vertices};
     for (size_t d = chunk.first; d < chunk.last; ++d) {
       if (batch.edge_offsets.empty()) {

@@ -12,13 +12,14 @@
 namespace transartm {
 
 struct EStepRequest {
-  size_t first_batch = 0;
-  size_t last_batch = 0;
+  std::vector<BatchPart> parts;
   // If set, receives tau_k n_dx p_tdx, times the batch's weight where there are any.
   Matrix* counters = nullptr;
   std::span<const double> batch_weights;
   // Infer theta from a random half of each container, and report the likelihood of the other.
   bool held_out = false;
+  // If not 0, the estimator of `fit`: see BatchTask. The likelihood is then not evaluated.
+  size_t left_out_passes = 0;
   // Sees every window in order, on any thread.
   std::function<void(const Window&)> on_window;
   // Called on the calling thread, with the batch's index, as the work on it ends.

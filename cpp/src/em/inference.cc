@@ -67,18 +67,21 @@ void Inference::Iterate(const BatchTask& task, size_t container, float mass, Wor
   float* addend = task.terms.varies() ? worker.rows.data(kAddend) : constant;
   task.terms.Constant(container, mass, scratch, constant);
 
-  const std::optional<double> tolerance = options_.theta_tolerance;
-  const size_t passes = tolerance ? kMostInnerPasses : options_.num_document_passes;
+  const double tolerance = task.left_out_passes ? -1 : options_.theta_tolerance.value_or(-1);
+  const size_t passes = task.left_out_passes ? task.left_out_passes
+                        : tolerance >= 0     ? kMostInnerPasses
+                                             : options_.num_document_passes;
+  simd::ThetaUpdate update{};
   for (size_t pass = 0; pass < passes; ++pass) {
     if (pass % 32 == 31) pool_.CheckStop();
-    count_topics(pass, counts);
+    count_topics(update.total, counts);
     if (task.terms.varies()) {
       std::copy_n(constant, stride_, addend);
       task.terms.AddVarying({container, pass, {theta, topics_}, {counts, topics_}}, mass, scratch,
                             addend);
     }
-    const float change = kernels_.edge.update_theta(counts, addend, topics_, theta);
-    if (tolerance && change <= *tolerance) break;
+    update = kernels_.edge.update_theta(counts, addend, topics_, theta);
+    if (update.change <= tolerance) break;
   }
 }
 
@@ -92,8 +95,10 @@ bool Inference::InferShort(const BatchTask& task, size_t container, size_t worke
   const simd::Segment& segment = worker.buffer.segment();
   if (task.terms.reshapes()) {
     InferReshaped(task, container, mass, worker, output);
+  } else if (task.left_out_passes) {
+    InferLeftOut(task, container, mass, worker, lookahead, output);
   } else {
-    Iterate(task, container, mass, worker, output.theta, [&](size_t, float* counts) {
+    Iterate(task, container, mass, worker, output.theta, [&](float, float* counts) {
       kernels_.edge.count_topics(segment, output.theta, topics_, lookahead, counts);
     });
     Finish(task, segment, 0, worker, output);
@@ -118,7 +123,7 @@ void Inference::InferReshaped(const BatchTask& task, size_t container, float mas
     task.terms.Reshape({container, passes_done++, {theta, topics_}},
                        {output.posteriors, segment.count, stride_});
   };
-  Iterate(task, container, mass, worker, output.theta, [&](size_t, float* counts) {
+  Iterate(task, container, mass, worker, output.theta, [&](float, float* counts) {
     reshaped_posteriors();
     std::fill_n(counts, stride_, 0.f);
     for (size_t i = 0; i < segment.count; ++i) {
@@ -132,6 +137,24 @@ void Inference::InferReshaped(const BatchTask& task, size_t container, float mas
   for (size_t i = 0; i < segment.count; ++i) {
     output.ratios[i] = segment.weights[i] * task.counter_scale;
   }
+}
+
+// Plain EM lets an edge vote for the topic that then explains it, and so overfits theta.
+void Inference::InferLeftOut(const BatchTask& task, size_t container, float mass, Worker& worker,
+                             simd::Lookahead& lookahead, const ContainerOutput& output) {
+  const simd::Segment& segment = worker.buffer.segment();
+  const size_t room = segment.count + simd::kSegmentPadding;
+  if (worker.posteriors.rows() < room) worker.posteriors = Matrix(room + room / 2, topics_);
+  worker.ratios.resize(std::max(worker.ratios.size(), room));
+  std::fill_n(worker.ratios.begin(), segment.count, 0.f);
+  const simd::Posteriors posteriors{worker.posteriors.data(), worker.ratios.data(), stride_};
+  Iterate(task, container, mass, worker, output.theta, [&](float total, float* counts) {
+    kernels_.edge.count_topics_left_out(segment, output.theta, topics_, total > 0 ? 1 / total : 0,
+                                        posteriors, lookahead, counts);
+  });
+  std::copy_n(posteriors.values, segment.count * stride_, output.posteriors);
+  for (size_t i = 0; i < segment.count; ++i)
+    output.ratios[i] = posteriors.ratios[i] * task.counter_scale;
 }
 
 bool Inference::InferLong(const BatchTask& task, size_t container, const ContainerOutput& output) {
@@ -169,13 +192,14 @@ bool Inference::InferLong(const BatchTask& task, size_t container, const Contain
       masses[share] += gather(kept_segments_[s], s, worker);
     } else {
       worker.ratios.resize(std::max(worker.ratios.size(), length));
-      masses[share] += task.vertices.Weigh(task.batch, first + s * length,
-                                           std::min(length, count - s * length), worker.ratios.data());
+      masses[share] +=
+          task.vertices.Weigh(task.batch, first + s * length, std::min(length, count - s * length),
+                              worker.ratios.data());
     }
   });
   const auto mass = static_cast<float>(std::accumulate(masses.begin(), masses.end(), 0.0));
 
-  Iterate(task, container, mass, WorkerAt(0), output.theta, [&](size_t, float* counts) {
+  Iterate(task, container, mass, WorkerAt(0), output.theta, [&](float, float* counts) {
     for_each_segment([&](size_t share, size_t s, Worker& worker) {
       simd::Lookahead nothing{};
       float* partial = worker.rows.data(kPartialCounts);

@@ -16,16 +16,19 @@ struct BatchTask {
   const simd::PhiRows& phi;
   const ContainerTerms& terms;
   float counter_scale;
+  // If not 0, this many inner passes explain each edge by the container's other edges.
+  size_t left_out_passes;
 };
 
 // Where the results of one container go. The last four start at its first edge.
 struct ContainerOutput {
   float* theta;
   float* log_p;
-  // What EdgeKernels::scatter needs. With posteriors, the ratios are the edges' weights.
+  // What EdgeKernels::scatter or scatter_posteriors needs.
   float* ratios;
   int32_t* shifts;
-  float* posteriors;  // a row for each edge, only where the terms reshape p_tdx
+  float*
+      posteriors;  // a row for each edge, only where the terms reshape p_tdx or edges are left out
 };
 
 simd::Edges EdgesOf(const Batch& batch, size_t first, size_t count);
@@ -40,8 +43,8 @@ class Inference {
   size_t longest_short() const { return longest_short_; }
 
   // Each returns whether the container has anything that the model knows.
-  bool InferShort(const BatchTask& task, size_t container, size_t worker, simd::Lookahead& lookahead,
-                  const ContainerOutput& output);
+  bool InferShort(const BatchTask& task, size_t container, size_t worker,
+                  simd::Lookahead& lookahead, const ContainerOutput& output);
   bool InferLong(const BatchTask& task, size_t container, const ContainerOutput& output);
 
  private:
@@ -67,15 +70,19 @@ class Inference {
     Matrix rows;
     std::vector<float> log_p;
     std::vector<float> ratios;
+    Matrix posteriors;
   };
 
   Worker& WorkerAt(size_t index);
-  // count_topics(inner_pass, counts) is the E-step at the current theta.
+  // count_topics(total, counts) is the E-step at the current theta, which is n_td + r_td divided by
+  // `total`; that is 0 for the uniform start.
   template <typename CountTopics>
   void Iterate(const BatchTask& task, size_t container, float mass, Worker& worker, float* theta,
                CountTopics count_topics);
   void InferReshaped(const BatchTask& task, size_t container, float mass, Worker& worker,
                      const ContainerOutput& output);
+  void InferLeftOut(const BatchTask& task, size_t container, float mass, Worker& worker,
+                    simd::Lookahead& lookahead, const ContainerOutput& output);
   // Evaluates a segment that starts `offset` edges into its container.
   void Finish(const BatchTask& task, const simd::Segment& segment, size_t offset, Worker& worker,
               const ContainerOutput& output);

@@ -28,7 +28,8 @@ void RequireFiniteSums(const BlockSums& sums, const char* what) {
 
 void RequireCounts(const BlockSums& mass) {
   RequireFiniteSums(mass, "the counters");
-  if (std::any_of(mass.begin(), mass.end(), [](const auto& sums) { return Total(sums) > 0; })) return;
+  if (std::any_of(mass.begin(), mass.end(), [](const auto& sums) { return Total(sums) > 0; }))
+    return;
   throw FitError(
       "this update would kill every topic: no transaction has a positive weight and probability. "
       "Weaken the sparsing or check the weights. The model keeps its last good state");
@@ -74,7 +75,7 @@ std::shared_ptr<Matrix> MStep::ZeroCounters() {
   return lease.matrix;
 }
 
-void MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
+BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   ModelState next = *store_.state();
   const BlockSums mass = BlendInto(*counters, *next.counts, blend);
   RequireCounts(mass);
@@ -82,6 +83,7 @@ void MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   next.topic_mass = std::make_shared<Matrix>(ToMatrix(mass, layout_->num_topics()));
 
   std::shared_ptr<Matrix> phi;
+  BlockSums sums = mass;
   {
     const PhiTerms terms(options_, next, rows_, pool_);
     if (!terms.empty()) RequireSurvivors(terms, mass, *layout_, rows_);
@@ -91,7 +93,7 @@ void MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
     if (terms.empty()) {
       Normalise(*next.counts, mass, *phi);
     } else {
-      const BlockSums sums = rows_.ForEachToEnd([&](const RowTasks::Tile& tile) {
+      sums = rows_.ForEachToEnd([&](const RowTasks::Tile& tile) {
         float* out = phi->data(tile.rows.begin);
         terms.Apply(tile, out);
         kernels_.add_column_sums(out, tile.rows.size(), phi->stride(), tile.sums);
@@ -101,9 +103,10 @@ void MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
     }
   }
   next.phi = std::move(phi);
-  ++next.num_updates;
+  next.num_updates += !blend.partial;
   next.num_online_updates += blend.online;
   store_.Publish(std::move(next));
+  return sums;
 }
 
 void MStep::Record(const Evaluation& evaluation, uint64_t inferred_with) {

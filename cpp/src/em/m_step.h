@@ -15,7 +15,8 @@ namespace transartm {
 struct Blend {
   double decay = 0;
   double weight = 1;
-  bool online = false;  // whether it counts towards the online step size
+  bool online = false;   // whether it counts towards the online step size
+  bool partial = false;  // one of several that count as a single update
 };
 
 // Turns counters into the next state of a model, with three matrices shaped as Phi at any time.
@@ -28,8 +29,12 @@ class MStep {
   std::shared_ptr<Matrix> ZeroCounters();
 
   // Blends, regularizes, normalises and publishes. Throws FitError, changing nothing, if that would
-  // empty a block of Phi.
-  void Update(std::shared_ptr<Matrix> counters, const Blend& blend);
+  // empty a block of Phi. Returns the sums by which the columns of Phi were divided.
+  BlockSums Update(std::shared_ptr<Matrix> counters, const Blend& blend);
+  // A matrix shaped as Phi, with any content.
+  std::shared_ptr<Matrix> SpareMatrix() { return matrices_.Take().matrix; }
+  RowTasks& rows() { return rows_; }
+
   // Adds the scores of the current state to the history.
   void Record(const Evaluation& evaluation, uint64_t inferred_with);
 

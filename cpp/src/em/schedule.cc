@@ -96,8 +96,7 @@ Evaluation RunSchedule(const Training& training, const Schedule& schedule) {
     const Schedule::Step step = schedule.step(i);
     std::shared_ptr<Matrix> counters = m_step.ZeroCounters();
     Evaluation evaluation =
-        e_step.Run(current, {.first_batch = step.first_batch,
-                             .last_batch = step.last_batch,
+        e_step.Run(current, {.parts = WholeBatches(step.first_batch, step.last_batch),
                              .counters = counters.get(),
                              .batch_weights = schedule.batch_weights,
                              .on_batch = [&](size_t) {

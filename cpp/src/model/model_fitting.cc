@@ -5,10 +5,11 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
-#include "em/default_fit.h"
+
 #include "em/learning.h"
 #include "em/schedule.h"
 #include "em/vertex_map.h"
+#include "fit/default_fit.h"
 #include "model/checkpoint_file.h"
 #include "model/checks.h"
 #include "model/layouts.h"

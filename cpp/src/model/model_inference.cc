@@ -23,7 +23,7 @@ Pass RunOnce(const ModelOptions& options, const ModelState& state, const Collect
   ProcessorPool pool(is_small ? 1 : options.num_threads, monitor);
   const auto trimmed = request.counters ? std::nullopt : WithoutTrainingKnowledge(options);
   EStep e_step(trimmed ? *trimmed : options, *state.layout, data, pool);
-  request.last_batch = data.num_batches();
+  request.parts = WholeBatches(0, data.num_batches());
   request.on_batch = [&](size_t index) {
     monitor.Report({"batches", index + 1, data.num_batches()});
   };

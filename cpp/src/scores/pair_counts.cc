@@ -101,7 +101,7 @@ ListedPairCounts CountListedPairs(const Collection& data, std::span<const uint32
   BatchReader reader(data);
   std::vector<Occurrence> occurrences;
   for (size_t index = 0; index < data.num_batches(); ++index) {
-    const std::shared_ptr<const Batch> batch = reader.Read(index);
+    const std::shared_ptr<const Batch> batch = reader.Read({index});
     const auto first_entry = [&](size_t container) -> size_t {
       const uint32_t edge = batch->container_offsets[container];
       return batch->edge_offsets.empty() ? edge : batch->edge_offsets[edge];

@@ -6,11 +6,12 @@
 #include "simd/kernels.h"
 #include "transartm/options.h"
 
-#define DECLARE_KERNELS(isa)                                  \
-  namespace isa {                                             \
-  extern const EdgeKernels kEdgeKernels;                      \
-  extern const MatrixKernels kMatrixKernels;                  \
-  constexpr Kernels kAll{#isa, kEdgeKernels, kMatrixKernels}; \
+#define DECLARE_KERNELS(isa)                                                   \
+  namespace isa {                                                              \
+  extern const EdgeKernels kEdgeKernels;                                       \
+  extern const MatrixKernels kMatrixKernels;                                   \
+  extern const SamplerKernels kSamplerKernels;                                 \
+  constexpr Kernels kAll{#isa, kEdgeKernels, kMatrixKernels, kSamplerKernels}; \
   }
 
 namespace transartm {

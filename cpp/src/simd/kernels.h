@@ -9,6 +9,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "simd/sampler_kernels.h"
+
 namespace transartm::simd {
 
 inline constexpr uint32_t kUnknownRow = UINT32_MAX;
@@ -59,6 +61,18 @@ struct CounterSlice {
   size_t end;
 };
 
+struct ThetaUpdate {
+  float total;   // before normalising
+  float change;  // summed over the topics
+};
+
+// weight_x p_tdx = ratios[x] * values[x * stride + t], for the edges of a Segment.
+struct Posteriors {
+  float* values;
+  float* ratios;
+  size_t stride;
+};
+
 struct EdgeKernels {
   // Sets the segment's count, rows and shifts, and pads its weights. `products` has a row for each
   // edge unless all have one vertex; `scratch` has one row.
@@ -67,14 +81,23 @@ struct EdgeKernels {
   // counts_t = sum_x weight_x p_tdx
   void (*count_topics)(const Segment& segment, const float* theta, size_t topics,
                        Lookahead& lookahead, float* counts);
-  // theta = norm(counts + addend). Returns the summed absolute change.
-  float (*update_theta)(const float* counts, const float* addend, size_t topics, float* theta);
+  // The same, but an edge is explained by the other edges' theta: the share that it had in
+  // `posteriors`, times `own_scale`, is left out. With a scale of 0 they need not be set.
+  void (*count_topics_left_out)(const Segment& segment, const float* theta, size_t topics,
+                                float own_scale, const Posteriors& posteriors, Lookahead& lookahead,
+                                float* counts);
+  // theta = norm(counts + addend)
+  ThetaUpdate (*update_theta)(const float* counts, const float* addend, size_t topics,
+                              float* theta);
   // For each edge ln p(x|d), and the ratio that turns theta_t * row_t into weight * p_tdx.
   void (*evaluate)(const Segment& segment, const float* theta, size_t topics, float* log_p,
                    float* ratios);
   // Adds weight * p_tdx to the counters of every known vertex. `scratch` has two rows.
   void (*scatter)(const PhiRows& phi, const Edges& edges, const float* theta, const float* ratios,
                   const int32_t* shifts, float* scratch, const CounterSlice& counters);
+  // The same from stored posteriors, which start at the first edge.
+  void (*scatter_posteriors)(const PhiRows& phi, const Edges& edges, const float* posteriors,
+                             const float* ratios, const CounterSlice& counters);
 };
 
 // These work on `rows` consecutive rows of `stride` floats. Outputs may be inputs too.
@@ -94,6 +117,7 @@ struct Kernels {
   const char* name;
   const EdgeKernels& edge;
   const MatrixKernels& matrix;
+  const SamplerKernels& sampler;
 };
 
 // The fastest set that this CPU runs, or the one that TRANSARTM_ISA names.

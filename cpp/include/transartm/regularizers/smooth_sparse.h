@@ -17,6 +17,7 @@ class SmoothSparsePhi : public PhiRegularizer {
   explicit SmoothSparsePhi(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
+  bool sparses() const override { return FinalCoefficient() < 0; }
 
  private:
   void Describe(Parameters& parameters) const override;
@@ -35,6 +36,7 @@ class SmoothSparseTheta : public ThetaRegularizer {
   explicit SmoothSparseTheta(const Parameters& parameters);
 
   Term Prepare(const BatchContext& context) const override;
+  bool sparses() const override { return FinalCoefficient() < 0; }
   bool constant() const override { return inner_pass_weights_.empty(); }
 
  private:

@@ -11,8 +11,6 @@ constexpr size_t kGroup = kLanes < 8 ? kLanes : 8;
 constexpr size_t kPrefetchDistance = 12;
 constexpr float kSmallest = 1e-16f;  // kSmallestProbability
 
-ALWAYS_INLINE size_t WholeVectors(size_t topics) { return (topics + kLanes - 1) / kLanes * kLanes; }
-
 void Gather(const PhiRows& phi_rows, const Edges& edges, float* products, float* scratch,
             Segment& segment) {
   const PhiRows phi = phi_rows;
@@ -63,6 +61,20 @@ ALWAYS_INLINE Floats Ratios(Floats weights, Floats totals) {
   return totals >= kSmallest ? weights / Max(totals, Splat(kSmallest)) : Floats{};
 }
 
+// counts_t += sum_j ratios[j] * rows[j][t]
+ALWAYS_INLINE void AddRows(const float* const* rows, const float* ratios, size_t width,
+                           float* counts) {
+  for (size_t t = 0; t < width; t += kLanes) {
+    Floats even = Load(rows[0] + t) * ratios[0];
+    Floats odd = Load(rows[1] + t) * ratios[1];
+    for (size_t j = 2; j < kGroup; j += 2) {
+      even += Load(rows[j] + t) * ratios[j];
+      odd += Load(rows[j + 1] + t) * ratios[j + 1];
+    }
+    Store(counts + t, Load(counts + t) + (even + odd));
+  }
+}
+
 // kWidth is `width` where that is known when compiling, or 0.
 template <size_t kWidth>
 void CountTopicsOfWidth(const Segment& segment, const float* __restrict theta, size_t width,
@@ -83,16 +95,7 @@ void CountTopicsOfWidth(const Segment& segment, const float* __restrict theta, s
       next = Ratios(Load(weights + i + kGroup), Totals(rows + i + kGroup, theta, width));
     }
     if (upcoming < lookahead.end) PrefetchFloats(RowOf(*lookahead.phi, *upcoming++), width);
-    const float* const* group = rows + i;
-    for (size_t t = 0; t < width; t += kLanes) {
-      Floats even = Load(group[0] + t) * ratios[0];
-      Floats odd = Load(group[1] + t) * ratios[1];
-      for (size_t j = 2; j < kGroup; j += 2) {
-        even += Load(group[j] + t) * ratios[j];
-        odd += Load(group[j + 1] + t) * ratios[j + 1];
-      }
-      Store(counts + t, Load(counts + t) + (even + odd));
-    }
+    AddRows(rows + i, ratios, width, counts);
   }
   lookahead.next = upcoming;
   for (size_t t = 0; t < width; t += kLanes) {
@@ -113,7 +116,41 @@ void CountTopics(const Segment& segment, const float* theta, size_t topics, Look
   count(segment, theta, width, lookahead, counts);
 }
 
-float UpdateTheta(const float* counts, const float* addend, size_t topics, float* theta) {
+void CountTopicsLeftOut(const Segment& segment, const float* theta, size_t topics, float own_scale,
+                        const Posteriors& posteriors, Lookahead& lookahead, float* counts) {
+  // Theta less an edge's share is known only to the precision of theta.
+  constexpr float kResidue = 1e-6f;
+  const size_t width = WholeVectors(topics);
+  for (size_t t = 0; t < width; t += kLanes) Store(counts + t, Floats{});
+  for (size_t i = 0; i < segment.count; i += kGroup) {
+    const float* const* rows = segment.rows + i;
+    float* values[kGroup];
+    float own[kGroup];
+    Floats sums[kGroup] = {};
+    for (size_t j = 0; j < kGroup; ++j) {
+      values[j] = posteriors.values + (i + j) * posteriors.stride;
+      own[j] = own_scale == 0 ? 0 : own_scale * posteriors.ratios[i + j];
+    }
+    for (size_t t = 0; t < width; t += kLanes) {
+      const Floats shares = Load(theta + t);
+      for (size_t j = 0; j < kGroup; ++j) {
+        const Floats others = Max(shares - Load(values[j] + t) * own[j], shares * kResidue);
+        const Floats posterior = Load(rows[j] + t) * others;
+        Store(values[j] + t, posterior);
+        sums[j] += posterior;
+      }
+    }
+    for (size_t k = 0; k < 3 && lookahead.next < lookahead.end; ++k) {
+      PrefetchFloats(RowOf(*lookahead.phi, *lookahead.next++), width);
+    }
+    float ratios[kLanes];
+    Store(ratios, Ratios(Load(segment.weights + i), SumEach<kGroup>(sums)));
+    for (size_t j = 0; j < kGroup; ++j) posteriors.ratios[i + j] = ratios[j];
+    AddRows(values, ratios, width, counts);
+  }
+}
+
+ThetaUpdate UpdateTheta(const float* counts, const float* addend, size_t topics, float* theta) {
   const size_t width = WholeVectors(topics);
   const auto clipped = [&](size_t t) { return Max(Load(counts + t) + Load(addend + t), Floats{}); };
   Floats sum{};
@@ -127,7 +164,7 @@ float UpdateTheta(const float* counts, const float* addend, size_t topics, float
     change += Abs(shares - Load(theta + t));
     Store(theta + t, shares);
   }
-  return Sum(change);
+  return {total, Sum(change)};
 }
 
 void Evaluate(const Segment& segment, const float* theta, size_t topics, float* log_p,
@@ -196,8 +233,33 @@ void Scatter(const PhiRows& phi_rows, const Edges& edges, const float* theta, co
   }
 }
 
+void ScatterPosteriors(const PhiRows& phi_rows, const Edges& edges, const float* posteriors,
+                       const float* ratios, const CounterSlice& slice) {
+  const PhiRows phi = phi_rows;
+  const size_t begin = slice.begin;
+  const size_t end = slice.end < phi.topics ? slice.end : WholeVectors(phi.topics);
+  size_t entry = edges.offsets ? edges.offsets[edges.first] : edges.first;
+  for (size_t i = 0; i < edges.count; ++i, posteriors += phi.stride) {
+    for (const size_t last = edges.offsets ? edges.offsets[edges.first + i + 1] : entry + 1;
+         entry < last; ++entry) {
+      const uint32_t row = phi.row_of[edges.vertices[entry]];
+      if (row == kUnknownRow) continue;
+      const size_t ahead = entry + kPrefetchDistance < edges.num_entries ? kPrefetchDistance : 0;
+      const uint32_t soon = phi.row_of[edges.vertices[entry + ahead]];
+      const float* upcoming = slice.values + (soon == kUnknownRow ? row : soon) * phi.stride;
+      float* counters = slice.values + row * phi.stride;
+      const float ratio = ratios[i];
+      for (size_t t = begin; t < end; t += kLanes) {
+        __builtin_prefetch(upcoming + t, 1);
+        Store(counters + t, Load(counters + t) + Load(posteriors + t) * ratio);
+      }
+    }
+  }
+}
+
 }  // namespace
 
-extern const EdgeKernels kEdgeKernels = {Gather, CountTopics, UpdateTheta, Evaluate, Scatter};
+extern const EdgeKernels kEdgeKernels = {Gather,   CountTopics, CountTopicsLeftOut, UpdateTheta,
+                                         Evaluate, Scatter,     ScatterPosteriors};
 
 }  // namespace transartm::simd::ISA

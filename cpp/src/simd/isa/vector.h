@@ -7,6 +7,10 @@
 #include <cstdint>
 #include <utility>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 namespace transartm::simd::ISA {
 namespace {
 
@@ -30,6 +34,8 @@ ALWAYS_INLINE void Store(float* to, Floats vector) {
   typedef float Unaligned __attribute__((vector_size(VECTOR_BYTES), aligned(4)));
   *reinterpret_cast<Unaligned*>(to) = vector;
 }
+
+ALWAYS_INLINE size_t WholeVectors(size_t count) { return (count + kLanes - 1) / kLanes * kLanes; }
 
 ALWAYS_INLINE Floats Splat(float value) { return value - Floats{}; }
 ALWAYS_INLINE Floats Abs(Floats x) { return (Floats)((Ints)x & INT32_MAX); }
@@ -83,6 +89,52 @@ ALWAYS_INLINE Floats SumEach(const Floats* vectors) {
 }
 
 ALWAYS_INLINE float Sum(Floats vector) { return SumEach<1>(&vector)[0]; }
+
+template <size_t kBy>
+constexpr size_t PickShifted(size_t lane) {
+  return kLanes + lane - kBy;
+}
+
+// Lane i holds the sum of the lanes up to and including i.
+template <size_t kBy = 1>
+ALWAYS_INLINE Floats PrefixSums(Floats x) {
+  if constexpr (kBy == kLanes) {
+    return x;
+  } else {
+    return PrefixSums<2 * kBy>(x + Shuffle<PickShifted<kBy>>(Floats{}, x));
+  }
+}
+
+template <size_t... Lane>
+ALWAYS_INLINE Ints LaneNumbers(std::index_sequence<Lane...>) {
+  return Ints{static_cast<int32_t>(Lane)...};
+}
+
+ALWAYS_INLINE Ints LaneNumbers() { return LaneNumbers(std::make_index_sequence<kLanes>()); }
+
+// Bit i is set if lane i of a comparison holds. Vector extensions have no way to say this.
+ALWAYS_INLINE uint32_t TrueBits(Ints comparison) {
+#if defined(__x86_64__) && VECTOR_BYTES == 64
+  return _mm512_movepi32_mask((__m512i)comparison);
+#elif defined(__x86_64__) && VECTOR_BYTES == 32
+  return _mm256_movemask_ps((__m256)comparison);
+#else
+  uint32_t bits = 0;
+  for (size_t lane = 0; lane < kLanes; ++lane) bits |= comparison[lane] & (1 << lane);
+  return bits;
+#endif
+}
+
+// Lane i holds values[positions[i]].
+ALWAYS_INLINE Floats LoadAt(const float* values, Ints positions) {
+#if defined(__x86_64__) && VECTOR_BYTES == 64
+  return _mm512_mask_i32gather_ps(Floats{}, 0xFFFF, (__m512i)positions, values, sizeof(float));
+#else
+  Floats loaded{};
+  for (size_t lane = 0; lane < kLanes; ++lane) loaded[lane] = values[positions[lane]];
+  return loaded;
+#endif
+}
 
 // For positive normal x = Mantissa(x) * 2^Exponent(x), with the mantissa in [1, 2).
 ALWAYS_INLINE Ints Exponent(Floats x) { return ((Ints)x >> 23) - 127; }

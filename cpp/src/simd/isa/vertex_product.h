@@ -35,20 +35,31 @@ struct ShortProduct {
 // Keeps an exponent for each topic, since a topic that the first vertices rule out by hundreds of
 // orders of magnitude may still win on the rest. Covers the topics [begin, end).
 struct LongProduct {
-  ALWAYS_INLINE void Multiply(const PhiRows& phi, const uint32_t* vertices, size_t length) const {
+  // factor(i).At(t) is a vector of the i-th row. It is asked for in order.
+  template <typename FactorAt>
+  ALWAYS_INLINE void Multiply(size_t length, FactorAt factor) const {
     for (size_t t = begin; t < end; t += kLanes) {
       Store(values + t, Splat(1));
       Store(exponents + t, Floats{});
     }
     for (size_t i = 0; i < length; i += 2) {
-      const float* a = RowOf(phi, vertices[i]);
-      const float* b = i + 1 < length ? RowOf(phi, vertices[i + 1]) : phi.ones;
+      const bool paired = i + 1 < length;
+      const auto a = factor(i);
+      const auto b = paired ? factor(i + 1) : a;
       for (size_t t = begin; t < end; t += kLanes) {
-        const Floats product = Load(values + t) * Load(a + t) * Load(b + t);
+        const Floats product = Load(values + t) * a.At(t) * (paired ? b.At(t) : Splat(1));
         Store(values + t, product > 0 ? Mantissa(product) : Floats{});
         Store(exponents + t, (Floats)(Load<Ints>(exponents + t) + Exponent(product)));
       }
     }
+  }
+
+  ALWAYS_INLINE void Multiply(const PhiRows& phi, const uint32_t* vertices, size_t length) const {
+    struct Row {
+      Floats At(size_t t) const { return Load(values + t); }
+      const float* values;
+    };
+    Multiply(length, [&](size_t i) { return Row{RowOf(phi, vertices[i])}; });
   }
 
   // The shift that brings the largest topic to the scale of a short product.

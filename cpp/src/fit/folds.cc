@@ -1,0 +1,44 @@
+#include "fit/folds.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace transartm {
+namespace {
+
+// More would mix better, but a batch on disk is read once for each of its stripes.
+constexpr size_t kPartsPerFold = 4;
+
+}  // namespace
+
+std::vector<std::vector<BatchPart>> Folds(const Collection& data, size_t most) {
+  std::vector<std::vector<BatchPart>> folds(std::bit_floor(std::max<size_t>(most, 1)));
+  size_t stripes = 1;
+  while (stripes < folds.size() && stripes * data.num_batches() < kPartsPerFold * folds.size()) {
+    stripes *= 2;
+  }
+  for (size_t batch = 0; batch < data.num_batches(); ++batch) {
+    for (size_t stripe = 0; stripe < stripes; ++stripe) {
+      // The rotation spreads batches of fewer containers than stripes over the folds.
+      const size_t own = (stripe + batch * stripes / folds.size()) % stripes;
+      if (own >= data.statistics().batches[batch].containers) continue;
+      folds[(batch * stripes + stripe) % folds.size()].push_back({batch, own, stripes});
+    }
+  }
+  std::erase_if(folds, [](const auto& fold) { return fold.empty(); });
+  return folds;
+}
+
+std::vector<BatchPart> Sample(const Collection& data, size_t edges) {
+  if (data.num_edges() < 2 * edges) return WholeBatches(0, data.num_batches());
+  const size_t batch_edges = std::max<size_t>(data.num_edges() / data.num_batches(), 1);
+  const size_t count = std::min(data.num_batches(), std::max(kPartsPerFold, edges / batch_edges));
+  std::vector<BatchPart> parts;
+  for (size_t i = 0; i < count; ++i) {
+    parts.push_back(
+        {i * data.num_batches() / count, 0, std::max<size_t>(count * batch_edges / edges, 1)});
+  }
+  return parts;
+}
+
+}  // namespace transartm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "data/batch_reader.h"
+
+namespace transartm {
+
+// Divides a collection into at most `most` folds, each drawn from all over it, so that input sorted
+// by class or date does no harm.
+std::vector<std::vector<BatchPart>> Folds(const Collection& data, size_t most);
+
+// About `edges` edges from all over a collection; all of a small one.
+std::vector<BatchPart> Sample(const Collection& data, size_t edges);
+
+}  // namespace transartm

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace transartm {
+
+// One step of the default fit. Each ends with a whole update of Phi.
+struct FitStep {
+  enum Kind {
+    kOnline,   // a pass of leave-one-out EM that updates Phi after each fold
+    kOffline,  // the same with one update, which leaves exact counters
+    kDraw,     // gives every edge its first topic
+    kSweeps,
+  };
+
+  Kind kind;
+  size_t passes = 1;  // over the data
+  // kOnline: how far back the counters remember, as a share of a pass.
+  double memory = 0;
+  // kSweeps: from 1, the hot priors of Phi, down to 0, the learnt ones.
+  double heat = 0;
+  // kSweeps: how many earlier samples the counters are averaged with.
+  size_t earlier_samples = 0;
+  // A run of optional steps ends early once one of them no longer improves the likelihood.
+  bool optional = false;
+};
+
+struct FitShape {
+  size_t num_edges;
+  bool can_sample;
+  bool sparse_sweeps;  // next to them a pass of EM is dear
+  std::optional<size_t> max_passes;
+};
+
+// Given max_passes, every stage shrinks so that the whole plan fits.
+std::vector<FitStep> PlanFit(const FitShape& shape);
+
+}  // namespace transartm

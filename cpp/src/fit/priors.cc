@@ -1,0 +1,128 @@
+#include "fit/priors.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "fit/knob.h"
+#include "simd/kernels.h"
+
+namespace transartm {
+namespace {
+
+// In units of one observation. Those of alpha are for its sum over the topics. The limits matter:
+// a larger prior flattens the counts, from which a still larger one would be learnt.
+const double kFirstAlpha = Knob("a0", 5), kLeastAlpha = Knob("amin", 0.5),
+             kMostAlpha = Knob("amax", 5);
+const double kFirstBeta = Knob("b0", 0.03), kLeastBeta = Knob("bmin", 0.002),
+             kMostBeta = Knob("bmax", 0.05);
+const double kHotBeta = Knob("bhot", 0.2);
+// No beta adds more than this share to a block's counts.
+const double kMostSmoothing = Knob("bshare", 0.3);
+constexpr size_t kCellsToLearnFrom = 1 << 20;
+
+double Limited(double beta, const Layout& layout, const DataScale& scale, BlockId block) {
+  const auto cells = static_cast<double>(layout.block_rows[block].size() * layout.num_topics());
+  if (scale.block_weights[block] == 0) return beta;
+  return std::min(beta * scale.block_units[block],
+                  kMostSmoothing * scale.block_weights[block] / cells);
+}
+
+std::vector<float> Betas(double beta, const Layout& layout, const DataScale& scale) {
+  std::vector<float> betas;
+  for (BlockId block = 0; block < layout.block_rows.size(); ++block) {
+    betas.push_back(static_cast<float>(Limited(beta, layout, scale, block)));
+  }
+  return betas;
+}
+
+}  // namespace
+
+DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Collection& data)
+    : row_weights(layout.vocabulary->size()),
+      block_weights(layout.block_rows.size()),
+      block_units(layout.block_rows.size(), 1) {
+  const Statistics& statistics = data.statistics();
+  std::vector<double> occurrences(block_weights.size()), counts(block_weights.size());
+  for (VertexId vertex = 0; vertex < data.vocabulary().size(); ++vertex) {
+    const uint32_t row = vertices.rows()[vertex];
+    if (row == simd::kUnknownRow) continue;
+    const BlockId source = data.vocabulary().block_of(vertex);
+    const double factor = vertices.Factor(source, statistics.single_weights[source] > 0 ? 1 : 2);
+    const BlockId block = layout.vocabulary->block_of(row);
+    row_weights[row] += factor * statistics.vertex_weights[vertex];
+    block_weights[block] += factor * statistics.vertex_weights[vertex];
+    counts[block] += statistics.vertex_weights[vertex];
+    occurrences[block] += static_cast<double>(statistics.vertex_occurrences[vertex]);
+  }
+  // An observation is a count of 1, or a whole edge where edges weigh less than that.
+  const auto unit_of = [](double weight, double count, double edges) {
+    return weight > 0 ? weight / std::max(count, edges) : 1;
+  };
+  const auto sum = [](const std::vector<double>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0);
+  };
+  for (size_t block = 0; block < block_units.size(); ++block) {
+    block_units[block] = unit_of(block_weights[block], counts[block], occurrences[block]);
+  }
+  unit = unit_of(sum(block_weights), sum(counts), sum(occurrences));
+  mean_count = sum(counts) / std::max(sum(occurrences), 1.0);
+}
+
+Priors InitialPriors(const Layout& layout, const DataScale& scale) {
+  return {kFirstAlpha * scale.unit / static_cast<double>(layout.num_topics()),
+          Betas(kFirstBeta, layout, scale)};
+}
+
+std::vector<float> HotBetas(const Layout& layout, const DataScale& scale) {
+  return Betas(kHotBeta, layout, scale);
+}
+
+std::vector<float> LearnBetas(const ModelState& model, const DataScale& scale,
+                              const std::vector<float>& start) {
+  const Layout& layout = *model.layout;
+  std::vector<float> betas = start;
+  for (BlockId block = 0; block < betas.size(); ++block) {
+    if (scale.block_weights[block] == 0) continue;
+    const RowRange rows = layout.block_rows[block];
+    Concentration concentration(rows.size(), scale.block_units[block]);
+    const size_t step = 1 + rows.size() * layout.num_topics() / kCellsToLearnFrom;
+    for (size_t row = rows.begin; row < rows.end; row += step) {
+      concentration.AddCounts((*model.counts)[row], static_cast<double>(step));
+    }
+    for (const float mass : (*model.topic_mass)[block]) concentration.AddTotal(mass);
+    betas[block] = static_cast<float>(
+        concentration.Estimate(start[block], Limited(kLeastBeta, layout, scale, block),
+                               Limited(kMostBeta, layout, scale, block)));
+  }
+  return betas;
+}
+
+AlphaLearner::AlphaLearner(size_t topics, const DataScale& scale, const VertexMap& vertices,
+                           double alpha)
+    : vertices_(vertices),
+      unit_(scale.unit),
+      alpha_(alpha),
+      counts_(topics),
+      concentration_(topics, unit_) {}
+
+void AlphaLearner::Add(const Window& window) {
+  for (size_t d = window.first; d < window.last; ++d) {
+    const size_t first = window.batch->container_offsets[d];
+    weights_.resize(window.batch->container_offsets[d + 1] - first);
+    const double mass = vertices_.Weigh(*window.batch, first, weights_.size(), weights_.data());
+    if (mass == 0) continue;
+    const double total = mass + alpha_ * static_cast<double>(counts_.size());
+    for (size_t t = 0; t < counts_.size(); ++t) {
+      counts_[t] = static_cast<float>(window.theta[d - window.first][t] * total - alpha_);
+    }
+    concentration_.AddCounts(counts_);
+    concentration_.AddTotal(mass);
+  }
+}
+
+double AlphaLearner::Estimate() const {
+  const double per_topic = unit_ / static_cast<double>(counts_.size());
+  return concentration_.Estimate(alpha_, kLeastAlpha * per_topic, kMostAlpha * per_topic);
+}
+
+}  // namespace transartm

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "em/vertex_map.h"
+#include "em/window.h"
+#include "fit/concentration.h"
+
+namespace transartm {
+
+// The size of the data in the model's terms, with transaction and modality weights applied.
+struct DataScale {
+  DataScale(const Layout& layout, const VertexMap& vertices, const Collection& data);
+
+  std::vector<double> row_weights;
+  std::vector<double> block_weights;
+  // The weight of one observation, by block and overall. Priors are in these units, so that
+  // fractional weights are not drowned by them.
+  std::vector<double> block_units;
+  double unit = 1;
+  // The mean n_dx.
+  double mean_count = 1;
+};
+
+// What is added to every n_td, and by block to every n_vtk.
+struct Priors {
+  double alpha = 0;
+  std::vector<float> betas;
+};
+
+Priors InitialPriors(const Layout& layout, const DataScale& scale);
+// Large priors of Phi, under which even a rare vertex moves freely between topics.
+std::vector<float> HotBetas(const Layout& layout, const DataScale& scale);
+
+std::vector<float> LearnBetas(const ModelState& model, const DataScale& scale,
+                              const std::vector<float>& start);
+
+// Learns alpha from inferred containers.
+class AlphaLearner {
+ public:
+  // `alpha` is the prior under which they are inferred.
+  AlphaLearner(size_t topics, const DataScale& scale, const VertexMap& vertices, double alpha);
+
+  void Add(const Window& window);
+  double Estimate() const;
+
+ private:
+  const VertexMap& vertices_;
+  double unit_;
+  double alpha_;
+  std::vector<float> counts_;
+  std::vector<float> weights_;
+  Concentration concentration_;
+};
+
+}  // namespace transartm

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "em/e_step.h"
+#include "em/m_step.h"
+#include "em/training.h"
+#include "fit/count_table.h"
+#include "fit/sweep.h"
+#include "fit/topic_store.h"
+
+namespace transartm {
+
+// Collapsed Gibbs sampling with one topic for each edge. Its noise carries a fit out of the local
+// optima in which EM stalls. Phi is brought up to date after each short run of containers, and what
+// regularizers added at the last M-step stays fixed for a round of sweeps.
+class Sampler {
+ public:
+  struct Round {
+    // Those by which the last M-step divided the columns of Phi.
+    const Matrix& phi_sums;
+    // To be used in place of the model's.
+    std::vector<float> theta_prior;
+    std::vector<float> phi_prior;
+    size_t num_sweeps;
+    uint64_t seed;
+  };
+
+  // The arguments must outlive it.
+  Sampler(const Training& training, EStep& e_step, MStep& m_step);
+
+  // Whether sweeps cost far less than one operation for each edge and topic.
+  static bool IsSparse(const Training& training);
+
+  // Draws the first topics from the model's Phi.
+  void Start(const Round& round);
+  void Run(const Round& round);
+  // The counters of the current topics.
+  std::shared_ptr<Matrix> Count();
+
+  TopicStore& topics() { return topics_; }
+
+ private:
+  // With `less_counts`, the model's counters are taken out, to be replaced by sampled ones.
+  CountTable MakeTable(const Round& round, bool less_counts);
+  void Sweep(const Round& round, CountTable& table, bool counted);
+  // Loads a batch with its weights and old topics.
+  std::shared_ptr<const Batch> Load(size_t index);
+  void AddBatch(size_t index, CountTable& table);
+
+  const Training& training_;
+  EStep& e_step_;
+  MStep& m_step_;
+  std::shared_ptr<const Layout> layout_;
+  bool regularized_;
+  std::optional<BlockId> sparse_block_;
+  SparseCounts sparse_;
+  TopicStore topics_;
+  Sweeper sweeper_;
+  std::vector<float> weights_;
+  std::vector<simd::Topic> old_topics_;
+  std::vector<simd::Topic> new_topics_;
+};
+
+}  // namespace transartm
