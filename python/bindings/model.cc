@@ -8,6 +8,7 @@ namespace transartm::python {
 namespace {
 
 using OptionalPath = std::optional<std::filesystem::path>;
+using Validation = std::optional<const Collection*>;
 using Seconds = std::optional<double>;
 
 Checkpoint ToCheckpoint(const OptionalPath& path, Seconds seconds) {
@@ -15,23 +16,24 @@ Checkpoint ToCheckpoint(const OptionalPath& path, Seconds seconds) {
 }
 
 void Fit(MasterModel& model, const Collection& data, std::optional<size_t> max_passes,
-         const OptionalPath& checkpoint, Seconds seconds, const Collection* validation,
+         const OptionalPath& checkpoint, Seconds seconds, Validation validation,
          const py::object& progress) {
   Monitored(progress, [&](const Monitor& monitor) {
     model.Fit(data,
               {.max_passes = max_passes,
                .checkpoint = ToCheckpoint(checkpoint, seconds),
-               .validation = validation},
+               .validation = validation.value_or(nullptr)},
               monitor);
   });
 }
 
 void FitOffline(MasterModel& model, const Collection& data, size_t passes, double decay,
                 const std::vector<double>& batch_weights, const OptionalPath& checkpoint,
-                Seconds seconds, const Collection* validation, const py::object& progress) {
+                Seconds seconds, Validation validation, const py::object& progress) {
   Monitored(progress, [&](const Monitor& monitor) {
     model.FitOffline(data,
-                     {passes, decay, batch_weights, ToCheckpoint(checkpoint, seconds), validation},
+                     {passes, decay, batch_weights, ToCheckpoint(checkpoint, seconds),
+                      validation.value_or(nullptr)},
                      monitor);
   });
 }
@@ -40,12 +42,12 @@ void FitOnline(MasterModel& model, const Collection& data, bool asynchronous,
                std::optional<double> tau0, std::optional<double> kappa, size_t update_every,
                const std::vector<std::tuple<size_t, double, double>>& updates,
                const std::vector<double>& batch_weights, const OptionalPath& checkpoint,
-               Seconds seconds, const Collection* validation, const py::object& progress) {
+               Seconds seconds, Validation validation, const py::object& progress) {
   OnlineOptions options{.asynchronous = asynchronous,
                         .update_every = update_every,
                         .batch_weights = batch_weights,
                         .checkpoint = ToCheckpoint(checkpoint, seconds),
-                        .validation = validation};
+                        .validation = validation.value_or(nullptr)};
   options.tau0 = tau0.value_or(options.tau0);
   options.kappa = kappa.value_or(options.kappa);
   for (const auto& [end, decay, weight] : updates) options.updates.push_back({end, decay, weight});

@@ -12,6 +12,8 @@ void BindTables(py::module_& module);
 void BindModel(py::module_& module);
 void BindModelParts(py::module_& module);
 void BindScores(py::module_& module);
+void BindAnalysis(py::module_& module);
+void BindUserDefined(py::module_& module);
 
 namespace {
 
@@ -47,6 +49,8 @@ PYBIND11_MODULE(_core, module) {
   BindModelParts(module);
   BindModel(module);
   BindScores(module);
+  BindAnalysis(module);
+  BindUserDefined(module);
 }
 
 }  // namespace transartm::python

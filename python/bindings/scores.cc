@@ -18,9 +18,9 @@ NamedValues Measure(const MasterModel& model, const Collection& data,
   });
 }
 
-std::pair<std::vector<size_t>, TopicTable::Columns> MeasureTopics(const MasterModel& model,
-                                                                  const Score& score, BlockId block,
-                                                                  const Collection* data) {
+std::pair<std::vector<size_t>, TopicTable::Columns> MeasureTopics(
+    const MasterModel& model, const Score& score, BlockId block,
+    const std::optional<Collection>& data) {
   const auto* by_topic = dynamic_cast<const TopicScore*>(&score);
   if (!by_topic) throw py::value_error(score.name() + " has no value for each topic; use evaluate");
   TopicTable table = Monitored(py::none(), [&](const Monitor& monitor) {

@@ -3,24 +3,37 @@
 from transartm import _core, regularizers, scores
 from transartm._core import FitError, FormatError, NotFittedError
 from transartm._texts import ENGLISH_STOP_WORDS, Collocations
+from transartm._user_defined import Missing
+from transartm._views import BatchView, ModelView
 from transartm.collection import Collection
 from transartm.dictionary import Dictionary
+from transartm.hierarchy import Hierarchy, TopicNode
 from transartm.model import MasterModel, load
+from transartm.search import SearchIndex
+from transartm.segments import topic_order, topic_transitions
 from transartm.summary import Summary
 
 __version__ = _core.version()
 
 __all__ = [
-    "ENGLISH_STOP_WORDS",
+    "BatchView",
     "Collection",
     "Collocations",
     "Dictionary",
+    "ENGLISH_STOP_WORDS",
     "FitError",
     "FormatError",
+    "Hierarchy",
     "MasterModel",
+    "Missing",
+    "ModelView",
     "NotFittedError",
+    "SearchIndex",
     "Summary",
+    "TopicNode",
     "load",
     "regularizers",
     "scores",
+    "topic_order",
+    "topic_transitions",
 ]

@@ -31,6 +31,12 @@ def vertices(state: _core.ModelState, block: int) -> pd.Index:
     return _ids.vertex_index(state.names(block), modality, state.metadata)
 
 
+def display_names(state: _core.ModelState, block: int, texts: list[str]) -> list[str]:
+    info = state.metadata.modalities.get(state.vocabulary.blocks[block][1])
+    names = info.display_names if info else {}
+    return [names.get(text, text) for text in texts]
+
+
 def topic_columns(frame: pd.DataFrame, topics: Sequence[str], what: str) -> npt.NDArray[Any]:
     """The frame's values in the model's order of topics. Numbered columns count by position."""
     if set(frame.columns) == set(topics):
@@ -64,9 +70,7 @@ def top_vertices(
     rows = state.top_vertices(block, n, relevance)
     frame = pd.DataFrame(rows, columns=["topic", "rank", "vertex", "probability", "lift"])
     texts = frame["vertex"].tolist()
-    info = state.metadata.modalities.get(modality)
-    names = info.display_names if info else {}
     frame["topic"] = [topics[t] for t in frame["topic"]]
     frame["vertex"] = _ids.vertex_index(texts, modality, state.metadata)
-    frame.insert(3, "name", [names.get(text, text) for text in texts])
+    frame.insert(3, "name", display_names(state, block, texts))
     return frame

@@ -123,7 +123,7 @@ class Scoring(_settings.Settings):
         overlaps = [
             self.match_topics(other, n, modality=modality, transaction_type=transaction_type)[
                 "overlap"
-            ].reindex(self.topic_names, fill_value=0.0)
+            ].reindex(list(self.topic_names), fill_value=0.0)
             for other in others
         ]
         if not overlaps:

@@ -7,6 +7,8 @@ from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
 from transartm import _core
+from transartm._core import ModelState
+from transartm._user_defined import Missing, python_part
 from transartm.regularizers import Regularizer
 from transartm.scores import Score
 
@@ -35,7 +37,8 @@ def built(name: str, parts: Iterable[Regularizer | Score] | Regularizer | Score)
     """The C++ objects for the value of `regularizers` or `scores`."""
     listed = list(parts) if isinstance(parts, Iterable) else [parts]
     for part in listed:
-        if not isinstance(part, _PARTS[name]):
+        stands_in = isinstance(part, Missing) and part.is_score == (name == "scores")
+        if not (stands_in or isinstance(part, _PARTS[name])):
             raise TypeError(f"{name} takes objects from transartm.{name}, not {part!r}")
     return [part._build() for part in listed]
 
@@ -51,7 +54,7 @@ class Setting(Generic[_T]):
             return self  # type: ignore[return-value]
         value: Any = getattr(model._core.options, self._name)
         if self._name in _PARTS:
-            value = [_PARTS[self._name]._from_parameters(*part.spec()) for part in value]
+            value = [python_part(_PARTS[self._name], part) for part in value]
         if isinstance(value, dict):
             value = MappingProxyType(value)
         elif isinstance(value, list):
@@ -84,8 +87,6 @@ class Settings:
     num_document_passes = Setting[int]()
     theta_tolerance = Setting["float | None"]()
 
-    def _block(
-        self, modality: str | None, transaction_type: str | None
-    ) -> tuple[_core.ModelState, int]:
+    def _block(self, modality: str | None, transaction_type: str | None) -> tuple[ModelState, int]:
         state = self._core.state
         return state, state.only_block(modality or "", transaction_type or "")

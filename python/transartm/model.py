@@ -6,13 +6,15 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from transartm import _core, _frames, _ids, _settings
+from transartm import _core, _frames, _ids, _settings, _user_defined
 from transartm._arguments import core_of, optional_core, require_count
 from transartm._progress import ProgressBar
 from transartm._scoring import Scoring
 from transartm.collection import Collection
 from transartm.regularizers import Regularizer
 from transartm.scores import Score
+from transartm.search import Searching
+from transartm.segments import Segmenting
 
 if TYPE_CHECKING:
     import numpy.typing as npt
@@ -22,7 +24,7 @@ _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
-class MasterModel(Scoring):
+class MasterModel(Scoring, Searching, Segmenting):
     """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
 
     Every argument is also an attribute that can be set later. Other threads may use a model while
@@ -91,10 +93,12 @@ class MasterModel(Scoring):
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_core": self._core.to_bytes()}
+        owners = _user_defined.owners(self._core)
+        return {**vars(self), "_core": self._core.to_bytes(), "_owners": owners}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _core=_core.MasterModel.from_bytes(state["_core"]))
+        _user_defined.give_back(self._core, vars(self).pop("_owners"))
 
     def __copy__(self: _M) -> _M:
         return self._around(self._core.copy())
@@ -345,6 +349,14 @@ class MasterModel(Scoring):
         """Read a saved model. It runs no code, and raises `FormatError` for a damaged file."""
         with ProgressBar("load") as progress:
             return cls._around(_core.MasterModel.load(path, progress))
+
+    def restore(self: _M, *parts: Any) -> _M:
+        """Give a loaded model back its user-defined regularizers and scores, which are `Missing`.
+
+        A class is matched by kind and gets its saved attributes. An object is matched by name.
+        """
+        _user_defined.restore(self._core, parts)
+        return self
 
 
 load = MasterModel.load

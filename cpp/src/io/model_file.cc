@@ -12,8 +12,6 @@
 namespace transartm {
 namespace {
 
-constexpr std::string_view kModelKind = "model";
-
 enum ModelField {
   kTopicNames = 2,
   kMetadata,
@@ -90,9 +88,10 @@ void WriteAttachment(const std::string& name, std::string_view bytes, RecordWrit
   }
 }
 
-void Write(const StoredModel& model, RecordWriter::Output output, const Monitor& monitor) {
+void Write(const StoredModel& model, RecordWriter::Output output, const Monitor& monitor,
+           std::string_view kind) {
   CheckLayout(model);
-  RecordWriter records(kModelKind, std::move(output), monitor);
+  RecordWriter records(kind, std::move(output), monitor);
   wire::Writer head;
   head.Varint(kFormatVersionField, kFormatVersion);
   for (const std::string& name : model.topic_names) head.String(kTopicNames, name);
@@ -228,20 +227,21 @@ StoredModel Read(RecordReader records) {
 
 }  // namespace
 
-void WriteModel(const StoredModel& model, const std::filesystem::path& path,
-                const Monitor& monitor) {
+void WriteModel(const StoredModel& model, const std::filesystem::path& path, const Monitor& monitor,
+                std::string_view kind) {
   AtomicFile file(path);
-  Write(model, [&](std::string_view bytes) { file.Write(bytes); }, monitor);
+  Write(model, [&](std::string_view bytes) { file.Write(bytes); }, monitor, kind);
   file.Commit();
 }
 
-StoredModel ReadModel(const std::filesystem::path& path, const Monitor& monitor) {
-  return Read({kModelKind, path, monitor});
+StoredModel ReadModel(const std::filesystem::path& path, const Monitor& monitor,
+                      std::string_view kind) {
+  return Read({kind, path, monitor});
 }
 
 std::string EncodeModel(const StoredModel& model) {
   std::string encoded;
-  Write(model, [&](std::string_view bytes) { encoded += bytes; }, {});
+  Write(model, [&](std::string_view bytes) { encoded += bytes; }, {}, kModelKind);
   return encoded;
 }
 

@@ -16,10 +16,15 @@
 
 namespace transartm {
 
+// The first line of the file. A hierarchy has the same records, with its levels as attachments.
+inline constexpr std::string_view kModelKind = "model";
+inline constexpr std::string_view kHierarchyKind = "hierarchy";
+
 // Atomic: after any failure the old file is whole.
 void WriteModel(const StoredModel& model, const std::filesystem::path& path,
-                const Monitor& monitor = {});
-StoredModel ReadModel(const std::filesystem::path& path, const Monitor& monitor = {});
+                const Monitor& monitor = {}, std::string_view kind = kModelKind);
+StoredModel ReadModel(const std::filesystem::path& path, const Monitor& monitor = {},
+                      std::string_view kind = kModelKind);
 
 // The same bytes, in memory.
 std::string EncodeModel(const StoredModel& model);

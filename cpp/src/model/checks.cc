@@ -5,14 +5,15 @@
 
 #include "base/settings.h"
 #include "transartm/limits.h"
-#include "transartm/regularizer.h"
+#include "transartm/regularizers/sequence.h"
 #include "transartm/scores/perplexity.h"
 
 namespace transartm {
 namespace {
 
 void CheckCount(const std::string& name, size_t value, size_t low, size_t high) {
-  RequireRange(name, static_cast<double>(value), static_cast<double>(low), static_cast<double>(high));
+  RequireRange(name, static_cast<double>(value), static_cast<double>(low),
+               static_cast<double>(high));
 }
 
 void CompleteTopics(ModelOptions& options) {
@@ -24,7 +25,8 @@ void CompleteTopics(ModelOptions& options) {
   std::set<std::string_view> seen;
   for (const std::string& name : options.topic_names) {
     if (name.empty() || !IsUtf8(name) || !seen.insert(name).second) {
-      throw InvalidArgument("topic_names must be distinct, not empty and UTF-8: see " + Quote(name));
+      throw InvalidArgument("topic_names must be distinct, not empty and UTF-8: see " +
+                            Quote(name));
     }
   }
   for (const auto& [group, members] : options.topic_groups) {
@@ -99,7 +101,8 @@ ModelOptions Completed(ModelOptions options) {
   }
   CompleteScores(options);
   const Layout topics{.topic_names = options.topic_names, .topic_groups = options.topic_groups};
-  ForEachScope(options, [&](const Scope& scope, const auto& name) { topics.TopicMask(scope, name); });
+  ForEachScope(options,
+               [&](const Scope& scope, const auto& name) { topics.TopicMask(scope, name); });
   return options;
 }
 
@@ -127,6 +130,15 @@ void CheckModalityWeights(const ModelOptions& options, const Layout& layout) {
       throw InvalidArgument("modality_weights: " + Quote(name) + " occurs only in transactions " +
                             "of several vertices, where its weight would have no effect. Weigh " +
                             "their type with transaction_weights");
+    }
+  }
+}
+
+void CheckOrder(const ModelOptions& options, const Collection& data) {
+  for (const auto& regularizer : options.regularizers) {
+    if (!data.ordered() && dynamic_cast<const SequenceRegularizer*>(regularizer.get())) {
+      throw InvalidArgument(regularizer->name() + " follows the order of transactions, so it " +
+                            "needs a collection read with keep_order");
     }
   }
 }

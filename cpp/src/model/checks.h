@@ -16,6 +16,8 @@ ModelOptions Completed(ModelOptions options);
 void CheckNames(const ModelOptions& options, const Layout& layout);
 // Every modality weight must have transactions to act on.
 void CheckModalityWeights(const ModelOptions& options, const Layout& layout);
+// A regularizer that follows the order of transactions needs a collection that has kept it.
+void CheckOrder(const ModelOptions& options, const Collection& data);
 
 // Says why none of the data's vertices is known.
 std::string NothingKnown(const Layout& layout, const Collection& data);

@@ -15,6 +15,7 @@
 #include "model/layouts.h"
 #include "model/model_impl.h"
 #include "model/score_recording.h"
+#include "model/stored_parts.h"
 #include "model/training_containers.h"
 #include "transartm/limits.h"
 
@@ -32,6 +33,8 @@ ModelState StartingState(const ModelOptions& options, const std::shared_ptr<cons
   ModelState state = start == Start::kAfresh ? EmptyState(options) : *old;
   Layout layout =
       start == Start::kGoOn ? Acquainted(*state.layout, data) : Extended(*state.layout, data);
+  RequireNoneMissing(options);
+  CheckOrder(options, data);
   CheckNames(options, layout);
   CheckModalityWeights(options, layout);
   MatchTrainingContainers(options, data, layout);

@@ -17,6 +17,7 @@ struct Pass {
 
 Pass RunOnce(const ModelOptions& options, const ModelState& state, const Collection& data,
              EStepRequest request, const Monitor& monitor) {
+  CheckOrder(options, data);
   // Starting a thread takes longer than a few small containers.
   constexpr size_t kSmallJob = 200'000;
   const bool is_small = data.num_edges() * state.num_topics() < kSmallJob;

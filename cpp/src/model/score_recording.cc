@@ -59,6 +59,7 @@ ModelOptions WithScoredData(const ModelOptions& options, const Layout& layout,
   if (validation && !VertexMap(layout, options, *validation).any_known()) {
     throw InvalidArgument("validation: " + NothingKnown(layout, *validation));
   }
+  if (validation) CheckOrder(options, *validation);
   ModelOptions recording = options;
   if (validation || std::ranges::any_of(options.scores, [](const auto& score) {
         return score->input() == Score::Input::kCollection;

@@ -4,8 +4,7 @@
 
 #include "base/settings.h"
 #include "model/layouts.h"
-#include "transartm/regularizer.h"
-#include "transartm/score.h"
+#include "model/stored_parts.h"
 
 namespace transartm {
 namespace {
@@ -26,8 +25,8 @@ void StoreOptions(const ModelOptions& options, StoredModel& stored) {
   settings.Set("shared_phi", options.shared_phi);
   settings.Set("num_document_passes", static_cast<double>(options.num_document_passes));
   if (options.theta_tolerance) settings.Set("theta_tolerance", *options.theta_tolerance);
-  for (const auto& item : options.regularizers) stored.regularizers.push_back(item->ToSpec());
-  for (const auto& item : options.scores) stored.scores.push_back(item->ToSpec());
+  for (const auto& item : options.regularizers) stored.regularizers.push_back(StoredSpec(*item));
+  for (const auto& item : options.scores) stored.scores.push_back(StoredSpec(*item));
 }
 
 void StoreState(const ModelState& state, StoredModel& stored) {
@@ -98,8 +97,8 @@ ModelOptions OptionsFrom(const StoredModel& stored) {
   options.num_document_passes = settings.Count("num_document_passes", 0);
   options.theta_tolerance = settings.OptionalNumber("theta_tolerance");
   for (const Spec& spec : stored.regularizers)
-    options.regularizers.push_back(MakeRegularizer(spec));
-  for (const Spec& spec : stored.scores) options.scores.push_back(MakeScore(spec));
+    options.regularizers.push_back(StoredRegularizer(spec));
+  for (const Spec& spec : stored.scores) options.scores.push_back(StoredScore(spec));
   return options;
 }
 

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "base/settings.h"
+#include "interfaces/vertex_topics.h"
 #include "scores/block_fields.h"
-#include "scores/vertex_topics.h"
 
 namespace transartm {
 

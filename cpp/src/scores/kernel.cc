@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/settings.h"
-#include "scores/vertex_topics.h"
+#include "interfaces/vertex_topics.h"
 
 namespace transartm {
 
