@@ -86,7 +86,10 @@ void BindModelParts(py::module_& module) {
     return data.Total().Perplexity();
   });
 
-  py::classh<Regularizer>(module, "Regularizer").def("spec", &SpecOf<Regularizer>);
+  py::classh<Regularizer>(module, "Regularizer")
+      .def_property_readonly("kind", &Regularizer::kind)
+      .def_property_readonly("name", &Regularizer::name)
+      .def("spec", &SpecOf<Regularizer>);
   module.def(
       "make_regularizer",
       [](const std::string& kind, const py::dict& values) {

@@ -14,6 +14,7 @@ void BindModelParts(py::module_& module);
 void BindScores(py::module_& module);
 void BindAnalysis(py::module_& module);
 void BindUserDefined(py::module_& module);
+void BindPrediction(py::module_& module);
 
 namespace {
 
@@ -51,6 +52,7 @@ PYBIND11_MODULE(_core, module) {
   BindScores(module);
   BindAnalysis(module);
   BindUserDefined(module);
+  BindPrediction(module);
 }
 
 }  // namespace transartm::python

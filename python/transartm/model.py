@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from transartm import _core, _frames, _ids, _settings, _user_defined
 from transartm._arguments import core_of, optional_core, require_count
+from transartm._prediction import Prediction
 from transartm._progress import ProgressBar
 from transartm._scoring import Scoring
 from transartm.collection import Collection
@@ -24,7 +25,7 @@ _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
-class MasterModel(Scoring, Searching, Segmenting):
+class MasterModel(Prediction, Scoring, Searching, Segmenting):
     """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
 
     Every argument is also an attribute that can be set later. Other threads may use a model while

@@ -3,35 +3,71 @@
 import dataclasses
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 from reference import bigartm_cases as cases
-from transartm.regularizers import Decorrelate, SmoothSparsePhi, SmoothSparseTheta
+from transartm import regularizers as reg
 
 COVERED = """
-combined_schedule decorrelator decorrelator_subset modality_left_out modality_weights
-offline_batch_weights offline_keep_nwt offline_long offline_one_step offline_plain online_async
-online_default online_explicit online_regularized online_two_epochs phi_dictionary phi_smooth
-phi_sparse phi_subsets relative_mixed relative_sparse_gamma000 relative_sparse_gamma050
-relative_sparse_gamma100 theta_smooth theta_sparse theta_subset_alpha_iter transform_ptdw
+biterms combined_schedule decorrelator decorrelator_pairs decorrelator_subset improve_coherence
+label_regularization label_regularization_no_dictionary modality_left_out modality_weights net_plsa
+net_plsa_directed offline_batch_weights offline_keep_nwt offline_long offline_one_step offline_plain
+online_async online_default online_explicit online_regularized online_two_epochs phi_dictionary
+phi_polynomial phi_smooth phi_sparse phi_subsets relative_mixed relative_sparse_gamma000
+relative_sparse_gamma050 relative_sparse_gamma100 smooth_time theta_per_document theta_polynomial
+theta_smooth theta_sparse theta_subset_alpha_iter topic_selection transform_ptdw
 transform_unknown_tokens transform_unseen tx_one_step tx_online tx_phi_regularized tx_plain
 tx_singletons tx_type_left_out tx_type_weights
 """
+NAMES = [name for _, name in cases.CORPUS["tokens"]]
+VALUES = dict(zip(NAMES, cases.CORPUS["dictionary"]["value"], strict=True))
+COOCCURRENCES = [(NAMES[u], NAMES[v], n) for u, v, n in cases.CORPUS["cooc"]]
 
 
-def regularizer(config):
-    size = {"tau": config["tau"]}
+def regularizer(config, topics):
+    common = {"tau": config["tau"]}
     if "gamma" in config:
-        size = {"strength": config["tau"], "gamma": config["gamma"]}
-    common = {"topics": config.get("topic_names", ()), "modalities": config.get("class_ids", ())}
-    if config["type"] == "DecorrelatorPhi":
-        return Decorrelate(**size, **common)
-    if config["type"] == "SmoothSparseTheta":
-        return SmoothSparseTheta(**size, **common, inner_pass_weights=config.get("alpha_iter", ()))
-    names = [name for _, name in cases.CORPUS["tokens"]]
-    values = dict(zip(names, cases.CORPUS["dictionary"]["value"], strict=True))
-    return SmoothSparsePhi(**size, **common, vertex_weights=config.get("dictionary") and values)
+        common = {"strength": config["tau"], "gamma": config["gamma"]}
+    common["topics"] = config.get("topic_names", ())
+    common["modalities"] = config.get("class_id") or config.get("class_ids", ())
+    values, power = config.get("dictionary") and VALUES, config.get("kl_power", 0)
+    match config["type"]:
+        case "DecorrelatorPhi" if "topic_pairs" in config:
+            return reg.DecorrelatePairs(**common, pairs=config["topic_pairs"], bigartm_form=True)
+        case "DecorrelatorPhi":
+            return reg.Decorrelate(**common)
+        case "SmoothSparsePhi":
+            return reg.SmoothSparsePhi(**common, vertex_weights=values, power=power)
+        case "SmoothSparseTheta" if "doc_titles" in config:
+            seeds = pd.DataFrame(config["doc_topic_coef"], config["doc_titles"], topics).to_dict()
+            return reg.SeedContainers(**common, seeds=seeds, in_transform=True)
+        case "SmoothSparseTheta":
+            weights = config.get("alpha_iter", ())
+            return reg.SmoothSparseTheta(
+                **common, inner_pass_weights=weights, power=power, bigartm_form=True
+            )
+        case "TopicSelectionTheta":
+            return reg.SelectTopics(**common)
+        case "LabelRegularizationPhi":
+            return reg.BalanceLabels(**common, vertex_weights=values)
+        case "BitermsPhi":
+            return reg.Biterms(**common, pairs=COOCCURRENCES, directed=True)
+        case "ImproveCoherencePhi":
+            return reg.ImproveCoherence(**common, pairs=COOCCURRENCES, directed=True)
+        case "SmoothTimeInTopicsPhi":
+            return reg.SmoothTime(**common, bigartm_form=True)
+        case "NetPlsaPhi":
+            names = config["vertex_names"]
+            return reg.SmoothGraph(
+                **common,
+                form="bigartm",
+                pairs=[(names[u], names[v], weight) for u, v, weight in config["edges"]],
+                sizes=dict(zip(names, config["vertex_weights"], strict=True)),
+                directed=not config["symmetric_edge_weights"],
+            )
+    raise ValueError(config["type"])
 
 
 def run_step(model, data, step, batch_weights):
@@ -53,12 +89,13 @@ def run_step(model, data, step, batch_weights):
     return None
 
 
-@pytest.mark.filterwarnings("ignore:sparsing has emptied")
+@pytest.mark.filterwarnings("ignore:sparsing has emptied", "ignore:.*topics are dead")
 @pytest.mark.parametrize("name", COVERED.split())
 def test_matches_bigartm(name):
     case = cases.load_case(name)
     config = case["config"]
-    model = cases.starting_model(case, [regularizer(each) for each in config["regularizers"]])
+    regularizers = [regularizer(each, config["topic_names"]) for each in config["regularizers"]]
+    model = cases.starting_model(case, regularizers)
     data = cases.collection(config["dataset"])
     for step in config["steps"]:
         theta = run_step(model, data, step, config["batch_weights"])

@@ -1,15 +1,15 @@
 #include "base/registry.h"
 
-#include "transartm/regularizers/decorrelate.h"
-#include "transartm/regularizers/parent_topics.h"
-#include "transartm/regularizers/sequence.h"
-#include "transartm/regularizers/smooth_sparse.h"
+#include "transartm/regularizers.h"
 
 namespace transartm {
 
 std::shared_ptr<Regularizer> MakeRegularizer(const Spec& spec) {
-  return MakeFromSpec<Regularizer, Decorrelate, SmoothSparsePhi, SmoothSparseTheta, ParentTopics,
-                      SmoothSequence, Segmentation>(spec, "regularizer");
+  return MakeFromSpec<Regularizer, BalanceLabels, Biterms, Decorrelate, DecorrelatePairs,
+                      ImproveCoherence, KeepLargest, NestedVertices, ParentTopics, Regression,
+                      SeedContainers, SeedWords, Segmentation, SelectTopics, SimilarPhi,
+                      SmoothGeography, SmoothGraph, SmoothSequence, SmoothSparsePhi,
+                      SmoothSparseTheta, SmoothTime, Translations>(spec, "regularizer");
 }
 
 }  // namespace transartm

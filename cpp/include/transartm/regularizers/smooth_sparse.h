@@ -6,14 +6,21 @@
 
 namespace transartm {
 
+struct SmoothSparsePhiOptions {
+  // beta_v by vertex name: 0 for those left out, or 1 for all if it is empty.
+  std::map<std::string, double> vertex_weights;
+  // Multiplies beta_v by the vertex's share of its block's counts, raised to this.
+  double frequency_power = 0;
+  // If positive, phi_vt to this power stands in place of ln phi_vt.
+  double power = 0;
+};
+
 // R = tau * sum_vt beta_v ln phi_vt. A positive coefficient smooths, a negative one sparses.
 class SmoothSparsePhi : public PhiRegularizer {
  public:
   static constexpr const char* kKind = "smooth_sparse_phi";
 
-  // `vertex_weights` is beta_v by vertex name: 0 for those left out, or 1 for all if it is empty.
-  explicit SmoothSparsePhi(RegularizerOptions options,
-                           std::map<std::string, double> vertex_weights = {});
+  explicit SmoothSparsePhi(RegularizerOptions options, SmoothSparsePhiOptions form = {});
   explicit SmoothSparsePhi(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
@@ -22,7 +29,16 @@ class SmoothSparsePhi : public PhiRegularizer {
  private:
   void Describe(Parameters& parameters) const override;
 
-  std::map<std::string, double> vertex_weights_;
+  SmoothSparsePhiOptions form_;
+};
+
+struct SmoothSparseThetaOptions {
+  // Scales the term in each inner pass; its last value holds from then on.
+  std::vector<double> inner_pass_weights;
+  // If positive, theta_td to this power stands in place of ln theta_td.
+  double power = 0;
+  // Takes the power of n_td instead, as BigARTM does.
+  bool bigartm_form = false;
 };
 
 // R = tau * sum_td ln theta_td. A positive coefficient smooths, a negative one sparses.
@@ -30,19 +46,17 @@ class SmoothSparseTheta : public ThetaRegularizer {
  public:
   static constexpr const char* kKind = "smooth_sparse_theta";
 
-  // `inner_pass_weights` scales the term in each inner pass; its last value holds from then on.
-  explicit SmoothSparseTheta(RegularizerOptions options,
-                             std::vector<double> inner_pass_weights = {});
+  explicit SmoothSparseTheta(RegularizerOptions options, SmoothSparseThetaOptions form = {});
   explicit SmoothSparseTheta(const Parameters& parameters);
 
   Term Prepare(const BatchContext& context) const override;
   bool sparses() const override { return FinalCoefficient() < 0; }
-  bool constant() const override { return inner_pass_weights_.empty(); }
+  bool constant() const override { return form_.inner_pass_weights.empty() && form_.power == 0; }
 
  private:
   void Describe(Parameters& parameters) const override;
 
-  std::vector<double> inner_pass_weights_;
+  SmoothSparseThetaOptions form_;
 };
 
 }  // namespace transartm

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "transartm/model.h"
+
+namespace transartm {
+
+// Another vertex of the transaction whose missing one is predicted.
+struct GivenVertex {
+  std::string modality;
+  // One name for all containers, or one for each. A name that the model lacks is summed out.
+  std::vector<std::string> names;
+};
+
+struct PredictOptions {
+  // The block to predict. Names may be empty where only one block matches.
+  std::string modality;
+  std::string transaction_type;
+  std::vector<GivenVertex> given;
+  // By default theta ignores the modality's one-vertex transactions, such as the labels that are
+  // to be predicted, unless the model has no other modality.
+  bool use_labels = false;
+};
+
+struct Prediction {
+  StringTable container_ids;
+  BlockId block = 0;
+  Matrix values;  // containers x the block's vertices
+};
+
+// p(v | d, given), proportional to sum_t theta_td phi_vt prod_u phi_ut, in input order. A row is
+// all zeros where the model holds the given vertices impossible.
+Prediction Predict(const MasterModel& model, const Collection& data, const PredictOptions& options,
+                   const Monitor& monitor = {});
+
+}  // namespace transartm

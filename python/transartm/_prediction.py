@@ -1,0 +1,114 @@
+"""The methods of `MasterModel` that predict, and that show what regularizers have learnt."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from transartm import _core, _frames, _ids
+from transartm._arguments import core_of
+from transartm._progress import ProgressBar
+from transartm._settings import Settings
+from transartm.regularizers import Regression, Regularizer, Translations
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from transartm.collection import Collection
+
+
+class Prediction(Settings):
+    """A part of `MasterModel`."""
+
+    def predict(
+        self,
+        data: Collection,
+        modality: str | None = None,
+        transaction_type: str | None = None,
+        *,
+        given: Mapping[str, Any] | None = None,
+        use_labels: bool = False,
+    ) -> pd.DataFrame:
+        """The probability of each vertex of a modality, such as each label, in each container.
+
+        Returns containers x vertices with rows that sum to 1; ``.idxmax(axis=1)`` classifies.
+
+        Parameters
+        ----------
+        modality, transaction_type
+            The block of Phi to predict.
+        given
+            The rest of the transaction, as modality to one vertex, or to one for each container
+            in their order. A row is all zeros where the model holds them impossible.
+        use_labels
+            Let the modality's own one-vertex transactions in `data` inform theta. By default they
+            are ignored, so that labels in test data cannot leak, unless the model has no other
+            modality.
+        """
+        import pandas as pd
+
+        rest = [
+            (name, _ids.to_text(value if pd.api.types.is_list_like(value) else [value]))
+            for name, value in (given or {}).items()
+        ]
+        model = self._core.copy()
+        with ProgressBar("predict") as progress:
+            block, values = _core.predict(
+                model,
+                core_of(data),
+                modality or "",
+                transaction_type or "",
+                rest,
+                use_labels,
+                progress,
+            )
+        columns = _frames.vertices(model.state, block)
+        return pd.DataFrame(values, index=data.container_ids, columns=columns, copy=False)
+
+    def predict_target(self, data: Collection, name: str | None = None) -> pd.Series[float]:
+        """Each container's target, by the weights that a `Regression` has learnt.
+
+        The known targets play no part, even for training containers. `name` chooses among several
+        regressions.
+        """
+        import pandas as pd
+
+        model, regression = self._core.copy(), self._regularizer(Regression, name)
+        with ProgressBar("predict_target") as progress:
+            _, theta = model.transform(core_of(data), progress)
+        targets = _core.predict_targets(regression, model.state, theta)
+        return pd.Series(targets, index=data.container_ids, name=name or "target")
+
+    def target_weights(self, name: str | None = None) -> pd.Series[float]:
+        """For each topic, the target that a `Regression` expects of a container of it alone."""
+        import pandas as pd
+
+        weights = _core.target_weights(self._regularizer(Regression, name), self._core.state)
+        return pd.Series(weights, index=list(self.topic_names), name=name or "target")
+
+    def translation_probabilities(
+        self, modality: str, transaction_type: str | None = None, name: str | None = None
+    ) -> pd.DataFrame:
+        """p(translation | word, topic) as `Translations` learns it, for the words of `modality`.
+
+        Returns (word, translation) x topics. `name` chooses among several such regularizers.
+        """
+        import pandas as pd
+
+        state = self._core.state
+        *pairs, values = _core.translation_probabilities(
+            self._regularizer(Translations, name),
+            state,
+            state.only_block(modality, transaction_type or ""),
+        )
+        index = pd.MultiIndex.from_arrays(pairs, names=["word", "translation"])
+        return _frames.by_topic(values, index, self.topic_names).sort_index()
+
+    def _regularizer(self, wanted: type[Regularizer], name: str | None) -> _core.Regularizer:
+        of_kind = [each for each in self._core.options.regularizers if each.kind == wanted.kind]
+        found = [each for each in of_kind if name in (None, each.name)]
+        if len(found) == 1:
+            return found[0]
+        if not of_kind:
+            raise ValueError(f"the model has no {wanted.__name__} among its regularizers")
+        raise ValueError(f"name must choose one of {[each.name for each in of_kind]}, not {name!r}")
