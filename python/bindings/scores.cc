@@ -33,10 +33,11 @@ std::pair<std::vector<size_t>, TopicTable::Columns> MeasureTopics(
 
 std::pair<Doubles, Doubles> OfLists(const std::vector<std::vector<std::string>>& lists,
                                     const std::string& type, const std::string& modality,
-                                    const Collection& data, bool umass, size_t window) {
+                                    const Collection& data, bool umass, size_t window,
+                                    bool as_gensim) {
   ListCoherence result = Monitored(py::none(), [&](const Monitor& monitor) {
     const auto measure = umass ? CoherenceMeasure::kUMass : CoherenceMeasure::kNpmi;
-    return MeasureCoherence(lists, {type, modality}, data, measure, window, monitor);
+    return MeasureCoherence(lists, {type, modality}, data, measure, {window, as_gensim}, monitor);
   });
   return {std::move(result.values), std::move(result.missing_shares)};
 }
@@ -60,7 +61,7 @@ void BindScores(py::module_& module) {
              "progress"_a);
   module.def("measure_topics", &MeasureTopics, "model"_a, "score"_a, "block"_a, "data"_a);
   module.def("coherence", &OfLists, "lists"_a, "type"_a, "modality"_a, "data"_a, "umass"_a,
-             "window"_a);
+             "window"_a, "as_gensim"_a);
   module.def("match_topics", &Match, "model"_a, "block"_a, "other"_a, "other_block"_a, "n"_a);
 }
 

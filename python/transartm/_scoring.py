@@ -67,6 +67,7 @@ class Scoring(_settings.Settings):
         *,
         n: int = 10,
         window: int = 0,
+        as_gensim: bool = False,
         modality: str | None = None,
         transaction_type: str | None = None,
     ) -> pd.Series[float]:
@@ -75,7 +76,7 @@ class Scoring(_settings.Settings):
         See `scores.Npmi` and `scores.UMass`.
         """
         _coherence.check_measure(measure)
-        score = (Npmi if measure == "npmi" else UMass)(n=n, window=window)
+        score = (Npmi if measure == "npmi" else UMass)(n=n, window=window, as_gensim=as_gensim)
         table = self.topic_scores(
             data, [score], modality=modality, transaction_type=transaction_type
         )

@@ -50,11 +50,11 @@ def test_coherence_follows_its_definition(measure, window, count, longest):
     assert_allclose(found, by_definition(LISTS[-2:], units, measure), rtol=1e-9)
 
 
+@pytest.mark.parametrize("repeats", [False, True])
 @pytest.mark.parametrize(("measure", "window"), [("umass", 0), ("npmi", 0), ("npmi", 10)])
-def test_coherence_agrees_with_gensim(measure, window):
+def test_coherence_agrees_with_gensim(measure, window, repeats):
     gensim = pytest.importorskip("gensim")
-    # Within a sliding window, gensim forgets a word when the first of its two occurrences leaves.
-    texts = random_texts(200, 40, repeats=not window)
+    texts = random_texts(400, 40, repeats)
     expected = gensim.models.CoherenceModel(
         topics=LISTS[:5],
         texts=texts,
@@ -64,7 +64,8 @@ def test_coherence_agrees_with_gensim(measure, window):
         processes=1,
     ).get_coherence_per_topic()
     data = ta.Collection.from_texts(texts, keep_order=bool(window))
-    assert_allclose(coherence(LISTS[:5], data, measure, window=window), expected, rtol=1e-6)
+    found = coherence(LISTS[:5], data, measure, window=window, as_gensim=repeats)
+    assert_allclose(found, expected, rtol=1e-6)
 
 
 def test_vertices_co_occur_across_the_transactions_of_a_container():

@@ -14,8 +14,8 @@ namespace {
 
 constexpr double kEpsilon = 1e-12;
 
-void CheckWindow(size_t window) {
-  if (window != 0) RequireRange("window", static_cast<double>(window), 2, 1e6);
+void CheckWindow(CoherenceWindow window) {
+  if (window.size != 0) RequireRange("window", static_cast<double>(window.size), 2, 1e6);
 }
 
 double OfPair(CoherenceMeasure measure, double first, double second, double both) {
@@ -48,11 +48,15 @@ std::vector<uint32_t> SlotsOfVertices(const std::map<std::string_view, uint32_t>
 
 }  // namespace
 
+CoherenceWindow CoherenceWindow::From(const Parameters& parameters) {
+  return {parameters.Count("window", 0), parameters.Flag("as_gensim")};
+}
+
 ListCoherence MeasureCoherence(std::span<const std::vector<std::string>> lists, const Block& block,
-                               const Collection& data, CoherenceMeasure measure, size_t window,
-                               const Monitor& monitor) {
+                               const Collection& data, CoherenceMeasure measure,
+                               CoherenceWindow window, const Monitor& monitor) {
   CheckWindow(window);
-  if (window != 0 && !data.ordered()) {
+  if (window.size != 0 && !data.ordered()) {
     throw InvalidArgument("coherence with a window needs a collection read with keep_order");
   }
   double num_pairs = 0;
@@ -103,14 +107,15 @@ ListCoherence MeasureCoherence(std::span<const std::vector<std::string>> lists, 
 }
 
 Coherence::Coherence(std::string kind, CoherenceMeasure measure, ScoreOptions options,
-                     TopListOptions top, size_t window)
+                     TopListOptions top, CoherenceWindow window)
     : TopListScore(std::move(kind), std::move(options), top), measure_(measure), window_(window) {
   CheckWindow(window);
 }
 
 void Coherence::Describe(Parameters& parameters) const {
   TopListScore::Describe(parameters);
-  parameters.Set("window", static_cast<double>(window_));
+  parameters.Set("window", static_cast<double>(window_.size));
+  parameters.Set("as_gensim", window_.as_gensim);
 }
 
 TopicTable::Columns Coherence::EvaluateTopics(const BlockContext& context) const {

@@ -13,7 +13,20 @@ namespace {
 struct Occurrence {
   size_t position;
   uint32_t slot;
+  // It counts until this position has left the window.
+  size_t held_by;
 };
+
+// Has each occurrence held by the earliest one of its slot in the first window that it is in.
+void ForgetEarly(std::span<Occurrence> occurrences, size_t window) {
+  size_t oldest = 0;
+  for (Occurrence& occurrence : occurrences) {
+    while (occurrences[oldest].position + window <= occurrence.position) ++oldest;
+    occurrence.held_by =
+        std::ranges::find(occurrences.subspan(oldest), occurrence.slot, &Occurrence::slot)
+            ->position;
+  }
+}
 
 // Holds a bit for each slot and each of the latest units, so that a pair costs an AND for 64 units.
 class Counter {
@@ -32,10 +45,10 @@ class Counter {
       while (!occurrences.empty() && occurrences[0].position < first) {
         occurrences = occurrences.subspan(1);
       }
-      for (const auto& [position, slot] : occurrences) {
+      for (const auto& [position, slot, held_by] : occurrences) {
         const size_t begin = std::max(first, position < window ? 0 : position - window + 1);
         if (begin >= last) break;
-        Mark(slot, filled_ + begin - first, filled_ + std::min(last, position + 1) - first);
+        Mark(slot, filled_ + begin - first, filled_ + std::clamp(held_by + 1, begin, last) - first);
       }
       filled_ += last - first;
       first = last;
@@ -95,8 +108,8 @@ class Counter {
 }  // namespace
 
 ListedPairCounts CountListedPairs(const Collection& data, std::span<const uint32_t> slots,
-                                  size_t num_slots, std::span<const SlotPair> pairs, size_t window,
-                                  const Monitor& monitor) {
+                                  size_t num_slots, std::span<const SlotPair> pairs,
+                                  CoherenceWindow window, const Monitor& monitor) {
   Counter counter(num_slots, pairs, monitor);
   BatchReader reader(data);
   std::vector<Occurrence> occurrences;
@@ -112,11 +125,13 @@ ListedPairCounts CountListedPairs(const Collection& data, std::span<const uint32
       size_t count = 0, length = 0;
       for (size_t entry = begin; entry < end; ++entry) {
         const uint32_t slot = slots[batch->vertices[entry]];
-        occurrences[count] = {length, slot};
+        occurrences[count] = {length, slot, length};
         count += slot < kUnlisted;
         length += slot != kIgnored;
       }
-      counter.Add({occurrences.data(), count}, length, window == 0 ? length : window);
+      if (window.as_gensim && window.size > 0)
+        ForgetEarly({occurrences.data(), count}, window.size);
+      counter.Add({occurrences.data(), count}, length, window.size == 0 ? length : window.size);
     }
   }
   return counter.Finish();

@@ -7,6 +7,7 @@
 
 #include "transartm/collection.h"
 #include "transartm/monitor.h"
+#include "transartm/scores/coherence.h"
 
 namespace transartm {
 
@@ -23,9 +24,9 @@ struct ListedPairCounts {
   std::vector<uint64_t> by_pair;
 };
 
-// `slots` is by vertex id. A `window` of 0 makes each container one unit.
+// `slots` is by vertex id.
 ListedPairCounts CountListedPairs(const Collection& data, std::span<const uint32_t> slots,
-                                  size_t num_slots, std::span<const SlotPair> pairs, size_t window,
-                                  const Monitor& monitor);
+                                  size_t num_slots, std::span<const SlotPair> pairs,
+                                  CoherenceWindow window, const Monitor& monitor);
 
 }  // namespace transartm

@@ -22,12 +22,13 @@ def coherence(
     measure: Measure = "npmi",
     *,
     window: int = 0,
+    as_gensim: bool = False,
     modality: str | None = None,
     transaction_type: str | None = None,
 ) -> pd.Series[float]:
     """The coherence in `data` of each list of vertices, such as another library's top words.
 
-    Lists come best first. See `Npmi` and `UMass` for the measures and `window`. Name a modality if
+    Lists come best first. See `Npmi` and `UMass` for the measures and windows. Name a modality if
     `data` has several.
 
     Examples
@@ -59,6 +60,7 @@ def coherence(
         core,
         measure == "umass",
         window,
+        as_gensim,
     )
     warn_of_missing(missing_shares)
     return pd.Series(values, name=measure, dtype=float)

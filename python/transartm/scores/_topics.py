@@ -20,11 +20,15 @@ class Npmi(_TopListScore):
     Vertices co-occur within a container of the scored collection or, given a `window`, within that
     many consecutive vertices. `relevance` ranks them as in `MasterModel.top_vertices`. Those that
     the collection lacks are left out, and counted in ``missing_share``.
+
+    `as_gensim` counts windows as gensim does, which forgets a vertex as soon as one occurrence of
+    it leaves the window, even if another is still inside.
     """
 
     kind = "npmi"
 
     window: int = 0
+    as_gensim: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -37,6 +41,7 @@ class UMass(_TopListScore):
     kind = "umass"
 
     window: int = 0
+    as_gensim: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -11,6 +11,17 @@ enum class CoherenceMeasure {
   kUMass,  // ln((p_uv + e) / p_u), from ln e to 0
 };
 
+// What vertices co-occur in: a run of `size` consecutive vertices of their block, or with 0 a whole
+// container. A shorter container is one run. Runs need an ordered collection.
+struct CoherenceWindow {
+  size_t size = 0;
+  // Counts as gensim does: its sliding window forgets a vertex as soon as one occurrence of it
+  // leaves, even if another is still inside.
+  bool as_gensim = false;
+
+  static CoherenceWindow From(const Parameters& parameters);
+};
+
 struct ListCoherence {
   // Over the pairs of vertices that the collection has. Without one, the measure's lowest value.
   std::vector<double> values;
@@ -19,12 +30,11 @@ struct ListCoherence {
 };
 
 // The coherence of lists of vertices of one block, best first, in one pass over `data`. A
-// probability is the share of containers that hold the vertices or, given a `window`, of the runs
-// of that many consecutive vertices of the block; a shorter container is one run. Windows need an
-// ordered collection. If `data` lacks the block's type, every type with its modality serves.
+// probability is the share of windows that hold the vertices. If `data` lacks the block's type,
+// every type with its modality serves.
 ListCoherence MeasureCoherence(std::span<const std::vector<std::string>> lists, const Block& block,
-                               const Collection& data, CoherenceMeasure measure, size_t window = 0,
-                               const Monitor& monitor = {});
+                               const Collection& data, CoherenceMeasure measure,
+                               CoherenceWindow window = {}, const Monitor& monitor = {});
 
 // The coherence of each topic's best vertices in the scored collection, with the field
 // "missing_share".
@@ -34,36 +44,36 @@ class Coherence : public TopListScore {
 
  protected:
   Coherence(std::string kind, CoherenceMeasure measure, ScoreOptions options, TopListOptions top,
-            size_t window);
+            CoherenceWindow window);
 
  private:
   TopicTable::Columns EvaluateTopics(const BlockContext& context) const override;
   void Describe(Parameters& parameters) const override;
 
   CoherenceMeasure measure_;
-  size_t window_;
+  CoherenceWindow window_;
 };
 
 class Npmi : public Coherence {
  public:
   static constexpr const char* kKind = "npmi";
 
-  explicit Npmi(ScoreOptions options = {}, TopListOptions top = {}, size_t window = 0)
+  explicit Npmi(ScoreOptions options = {}, TopListOptions top = {}, CoherenceWindow window = {})
       : Coherence(kKind, CoherenceMeasure::kNpmi, std::move(options), top, window) {}
   explicit Npmi(const Parameters& parameters)
       : Npmi(ScoreOptions::From(parameters), TopListOptions::From(parameters),
-             parameters.Count("window", 0)) {}
+             CoherenceWindow::From(parameters)) {}
 };
 
 class UMass : public Coherence {
  public:
   static constexpr const char* kKind = "umass";
 
-  explicit UMass(ScoreOptions options = {}, TopListOptions top = {}, size_t window = 0)
+  explicit UMass(ScoreOptions options = {}, TopListOptions top = {}, CoherenceWindow window = {})
       : Coherence(kKind, CoherenceMeasure::kUMass, std::move(options), top, window) {}
   explicit UMass(const Parameters& parameters)
       : UMass(ScoreOptions::From(parameters), TopListOptions::From(parameters),
-              parameters.Count("window", 0)) {}
+              CoherenceWindow::From(parameters)) {}
 };
 
 }  // namespace transartm
