@@ -17,7 +17,7 @@ using HitColumns = std::tuple<Positions, Positions, py::array_t<float>>;
 
 template <typename Find>
 Matrices LinkArrays(Find find) {
-  TopicLinks links = Monitored(py::none(), [&](const Monitor&) { return find(); });
+  TopicLinks links = Monitored(py::none(), find);
   return {ToArray(std::move(links.psi)), ToArray(std::move(links.shares))};
 }
 
@@ -33,8 +33,9 @@ void BindHierarchy(py::module_& module) {
   module.def(
       "parent_links",
       [](const Regularizer& regularizer, const ModelState& model) {
-        return LinkArrays(
-            [&] { return dynamic_cast<const ParentTopics&>(regularizer).Links(model); });
+        return LinkArrays([&](const Monitor& m) {
+          return dynamic_cast<const ParentTopics&>(regularizer).Links(model, m);
+        });
       },
       "regularizer"_a, "model"_a);
 
@@ -61,7 +62,7 @@ void BindHierarchy(py::module_& module) {
       .def(
           "links",
           [](const Hierarchy& h, size_t level) {
-            return LinkArrays([&] { return h.Links(level); });
+            return LinkArrays([&](const Monitor& m) { return h.Links(level, m); });
           },
           "level"_a)
       .def(
@@ -154,10 +155,10 @@ std::pair<py::array_t<float>, Positions> TopicsOfTransactions(const MasterModel&
 }
 
 // The container, begin, end and topic of one segment after another.
-Positions Segments(const MasterModel& model, const Collection& data, double penalty, double purity,
-                   const Names& topics, const Names& modalities, const Names& types,
+Positions Segments(const MasterModel& model, const Collection& data, std::optional<double> penalty,
+                   double purity, double cohesion, const std::vector<Names>& scope,
                    const py::object& progress) {
-  const SegmentOptions options{penalty, purity, {topics, modalities, types}};
+  const SegmentOptions options{penalty, purity, cohesion, {scope.at(0), scope.at(1), scope.at(2)}};
   std::vector<int64_t> values;
   for (const Segment& segment : Monitored(
            progress, [&](const Monitor& m) { return FindSegments(model, data, options, m); })) {
@@ -173,11 +174,11 @@ Positions Segments(const MasterModel& model, const Collection& data, double pena
 void BindAnalysis(py::module_& module) {
   BindHierarchy(module);
   BindSearch(module);
-  module.attr("DEFAULT_PENALTY") = SegmentOptions().penalty;
+  module.attr("DEFAULT_COHESION") = SegmentOptions().cohesion;
   module.attr("DEFAULT_PURITY") = SegmentOptions().purity;
   module.def("transaction_topics", &TopicsOfTransactions, "model"_a, "data"_a, "progress"_a);
-  module.def("segments", &Segments, "model"_a, "data"_a, "penalty"_a, "purity"_a, "topics"_a,
-             "modalities"_a, "types"_a, "progress"_a);
+  module.def("segments", &Segments, "model"_a, "data"_a, "penalty"_a, "purity"_a, "cohesion"_a,
+             "scope"_a, "progress"_a);
 }
 
 }  // namespace transartm::python

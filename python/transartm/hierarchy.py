@@ -54,7 +54,7 @@ class Hierarchy:
     levels
         For each level a number of topics, or a `MasterModel`, which is copied.
     strength
-        The weight of a level's parent beside the data. 1 by default.
+        The weight of a level's parent beside the data. 0.3 by default.
     sparsing
         How hard weak links to parents are cut. 0.5 by default; 0 keeps them all.
     settings

@@ -37,9 +37,10 @@ class Segmenting(_settings.Settings):
     def segment(
         self,
         data: Collection,
-        penalty: float = _core.DEFAULT_PENALTY,
+        penalty: float | None = None,
         *,
         purity: float = _core.DEFAULT_PURITY,
+        cohesion: float = _core.DEFAULT_COHESION,
         topics: str | Sequence[str] = (),
         modalities: str | Sequence[str] = (),
         transaction_types: str | Sequence[str] = (),
@@ -52,22 +53,26 @@ class Segmenting(_settings.Settings):
         Parameters
         ----------
         penalty
-            What a boundary must gain in log-likelihood. More gives longer segments.
+            What a boundary must gain in log-likelihood. More gives longer segments. By default
+            2 ln N, for a container of N vertices.
         purity
             The share of a segment's vertices that come from its topic, not from the whole.
+        cohesion
+            The weight of the evidence from vertices that repeat within a segment, which also
+            finds boundaries between subjects that the model does not know. 0 is topics alone.
         topics, modalities, transaction_types
             The topics that a segment may have, and the vertices that count. By default all.
         """
         import numpy as np
         import pandas as pd
 
-        topics, modalities, types = (
+        scope = [
             [names] if isinstance(names, str) else list(names)
             for names in (topics, modalities, transaction_types)
-        )
+        ]
         with ProgressBar("segment") as progress:
             found = _core.segments(
-                self._core, core_of(data), penalty, purity, topics, modalities, types, progress
+                self._core, core_of(data), penalty, purity, cohesion, scope, progress
             )
         containers, starts, ends, chosen = found.reshape(-1, 4).T
         return pd.DataFrame(

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "random_data.h"
+#include "transartm/error.h"
 #include "transartm/scoring.h"
 
 namespace transartm {

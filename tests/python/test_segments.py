@@ -155,22 +155,45 @@ class TestRegularizers:
             make(strength=[0.5, 2])
 
 
-@pytest.mark.parametrize("penalty", [0.05, 0.3, 5])
-def test_segments_are_the_best_possible(penalty):
-    gain = np.log(0.8 * PHI[WORDS] + 0.2 * PHI.mean(1, keepdims=True)[WORDS])
+@pytest.mark.parametrize("cohesion", [0, 0.7])
+@pytest.mark.parametrize("penalty", [0.1, 0.6, 2, 9])
+def test_segments_are_the_best_possible(penalty, cohesion):
+    words = [0, 3, 3, 1, 5, 2, 2, 5, 4, 0]
+    gain = np.log(0.8 * PHI[words] + 0.2 * PHI.mean(1, keepdims=True)[words])
+
+    def value(start, end):
+        chances = [
+            (words[start:i].count(words[i]) + 0.5) / (i - start + 3) for i in range(start, end)
+        ]
+        return gain[start:end].sum(0).max() + cohesion * np.log(chances).sum() - penalty
+
     best = max(
-        itertools.product(range(3), repeat=6),
-        key=lambda path: gain[range(6), path].sum() - penalty * np.count_nonzero(np.diff(path)),
+        sum(itertools.starmap(value, itertools.pairwise([0, *cuts, 10])))
+        for count in range(10)
+        for cuts in itertools.combinations(range(1, 10), count)
     )
-    found = small_model().segment(ordered(WORDS), penalty, purity=0.8)
-    topics = found["topic"].repeat(found["end"] - found["start"])
-    assert topics.tolist() == [f"topic_{t}" for t in best]
-    assert len(found) == np.count_nonzero(np.diff(best)) + 1
+    found = small_model().segment(ordered(words), penalty, purity=0.8, cohesion=cohesion)
+    assert sum(map(value, found["start"], found["end"])) == pytest.approx(best)
+    for start, end, topic in found[["start", "end", "topic"]].values:
+        assert topic == f"topic_{gain[start:end].sum(0).argmax()}"
+
+
+def test_long_segments_are_found_by_topics_or_by_unknown_words_that_repeat():
+    rng = np.random.default_rng(0)
+    starts = [0, 700, 760, 1500]
+    parts = np.searchsorted(starts, np.arange(2000), side="right") - 1
+    known = [
+        f"t{part if rng.random() < 0.7 else rng.integers(4)}_{rng.integers(8)}" for part in parts
+    ]
+    unknown = ["t0_0", *(f"new{part}_{rng.integers(8)}" for part in parts[1:])]
+    for text, cohesion in (known, 0), (known, 1), (unknown, 1):
+        found = script_model().segment(ordered(text), cohesion=cohesion)
+        assert_allclose(found["start"], starts, atol=6)
 
 
 def test_a_model_of_words_finds_the_order_of_topics_in_sentences():
     data = ta.Collection.from_texts(scripts(1), sentences=True, keep_order=True, batch_edges=99)
-    found = script_model().segment(data, 2)
+    found = script_model().segment(data, 2, cohesion=0)
     assert found["start"].isin([0, 5, 10, 15]).mean() > 0.7
     assert found["container"].unique().tolist() == list(range(60))
     order = ta.topic_order(found)

@@ -10,7 +10,7 @@ namespace transartm {
 
 struct HierarchyOptions {
   // The weight of a level's parent beside the data.
-  double strength = 1;
+  double strength = 0.3;
   // As in LinkOptions.
   double sparsing = 0.5;
 };
@@ -34,7 +34,7 @@ class Hierarchy {
   void Fit(const Collection& data, size_t first_level = 0, const Monitor& monitor = {});
 
   // The links of a level from 1 on to the current topics of the level above.
-  TopicLinks Links(size_t level) const;
+  TopicLinks Links(size_t level, const Monitor& monitor = {}) const;
 
   // One file, written atomically.
   void Save(const std::filesystem::path& path, const Monitor& monitor = {}) const;

@@ -42,9 +42,9 @@ void Hierarchy::Fit(const Collection& data, size_t first_level, const Monitor& m
   }
 }
 
-TopicLinks Hierarchy::Links(size_t level) const {
+TopicLinks Hierarchy::Links(size_t level, const Monitor& monitor) const {
   const std::shared_ptr<const ParentTopics> parent = ParentOf(level);
-  return parent->Links(*levels_[level].state());
+  return parent->Links(*levels_[level].state(), monitor);
 }
 
 void Hierarchy::Save(const std::filesystem::path& path, const Monitor& monitor) const {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
+#include "analysis/segment_search.h"
 #include "base/settings.h"
 #include "base/stop_check.h"
 #include "data/batch_reader.h"
@@ -39,7 +39,9 @@ class Evidence {
   }
 
   bool empty() const { return values_.empty(); }
-  // Null for a vertex that does not count.
+  // Whether the vertices of this block of the collection count.
+  bool Covers(BlockId block) const { return blocks_[block].has_value(); }
+  // Null for a vertex that the model lacks.
   const float* Of(VertexId vertex) const {
     return rows_[vertex] == kSilent ? nullptr : values_.data(rows_[vertex]);
   }
@@ -48,16 +50,15 @@ class Evidence {
   // Returns the model's vertex for each row of the values.
   std::vector<VertexId> Match(const Layout& layout, const Collection& data, const Scope& scope) {
     const std::vector<BlockId> in_scope = layout.Blocks(scope, "segment");
-    std::vector<std::optional<BlockId>> blocks;
     for (const Block& block : data.vocabulary().blocks()) {
       const std::vector<BlockId> found = CounterpartsOf(block, *layout.vocabulary);
       const bool counts = found.size() == 1 && std::ranges::count(in_scope, found[0]) > 0 &&
                           (!layout.shared_phi || scope.Includes(block));
-      blocks.push_back(counts ? std::optional(found[0]) : std::nullopt);
+      blocks_.push_back(counts ? std::optional(found[0]) : std::nullopt);
     }
     std::vector<VertexId> used;
     for (VertexId vertex = 0; vertex < rows_.size(); ++vertex) {
-      const std::optional<BlockId> block = blocks[data.vocabulary().block_of(vertex)];
+      const std::optional<BlockId> block = blocks_[data.vocabulary().block_of(vertex)];
       if (!block || data.statistics().vertex_occurrences[vertex] == 0) continue;
       if (const auto row = layout.vocabulary->Find(*block, data.vocabulary().name(vertex))) {
         rows_[vertex] = static_cast<uint32_t>(used.size());
@@ -67,89 +68,56 @@ class Evidence {
     return used;
   }
 
-  std::vector<uint32_t> rows_;  // by the collection's vertex id
+  std::vector<std::optional<BlockId>> blocks_;  // the model's, by the collection's block id
+  std::vector<uint32_t> rows_;                  // by the collection's vertex id
   Matrix values_;
 };
 
-// The Viterbi algorithm for one container after another.
-class BestPath {
- public:
-  // `start` is 0 for the topics that a segment may have, and minus infinity for the others.
-  BestPath(std::vector<double> start, double penalty)
-      : start_(std::move(start)), penalty_(penalty) {}
-
-  void Restart() {
-    scores_ = start_;
-    begins_.assign(start_.size(), 0);
-    endings_.clear();
-  }
-
-  void BeginTransaction() {
-    if (endings_.empty()) return;
-    const double fresh = scores_[endings_.back().topic] - penalty_;
-    for (size_t t = 0; t < scores_.size(); ++t) {
-      if (fresh + start_[t] <= scores_[t]) continue;
-      scores_[t] = fresh;
-      begins_[t] = endings_.size();
-    }
-  }
-
-  void Add(const float* evidence, double weight) {
-    for (size_t t = 0; t < scores_.size(); ++t) scores_[t] += weight * evidence[t];
-  }
-
-  void EndTransaction() {
-    const size_t topic = std::ranges::max_element(scores_) - scores_.begin();
-    endings_.push_back({topic, begins_[topic]});
-  }
-
-  void AppendSegments(size_t container, std::vector<Segment>& segments) const {
-    const size_t first = segments.size();
-    for (size_t end = endings_.size(); end > 0; end = segments.back().begin) {
-      segments.push_back({container, endings_[end - 1].begin, end, endings_[end - 1].topic});
-    }
-    std::reverse(segments.begin() + static_cast<ptrdiff_t>(first), segments.end());
-  }
-
- private:
-  // The last segment of the best path through a transaction.
-  struct Ending {
-    size_t topic;
-    size_t begin;
-  };
-
-  const std::vector<double> start_;
-  const double penalty_;
-  // Of the best path whose last segment has each topic.
-  std::vector<double> scores_;
-  std::vector<size_t> begins_;
-  std::vector<Ending> endings_;
-};
-
-std::vector<double> StartingScores(const ModelState& model, const Scope& scope) {
+std::vector<bool> AllowedTopics(const ModelState& model, const Scope& scope) {
   const std::vector<float> mask = model.layout->TopicMask(scope, "segment");
-  std::vector<double> scores = model.TopicSizes();
-  for (size_t t = 0; t < scores.size(); ++t) {
-    scores[t] = mask[t] * scores[t] > 0 ? 0 : -std::numeric_limits<double>::infinity();
-  }
-  if (std::ranges::count(scores, 0) == 0)
+  const std::vector<double> sizes = model.TopicSizes();
+  std::vector<bool> allowed;
+  for (size_t t = 0; t < sizes.size(); ++t) allowed.push_back(mask[t] * sizes[t] > 0);
+  if (std::count(allowed.begin(), allowed.end(), true) == 0) {
     throw InvalidArgument("segment: all of the topics are dead");
-  return scores;
+  }
+  return allowed;
+}
+
+using Occurrences = std::vector<SegmentSearch::Occurrence>;
+
+Occurrences OccurrencesIn(const Batch& batch, size_t container, const Vocabulary& vocabulary,
+                          const VertexMap& factors, const Evidence& evidence) {
+  Occurrences occurrences;
+  const size_t first = batch.container_offsets[container];
+  for (size_t x = first; x < batch.container_offsets[container + 1]; ++x) {
+    const std::span<const VertexId> edge = batch.edge(x);
+    const float weight =
+        batch.weights[x] * factors.Factor(vocabulary.block_of(edge[0]), edge.size());
+    for (const VertexId vertex : edge) {
+      if (weight > 0 && evidence.Covers(vocabulary.block_of(vertex))) {
+        occurrences.push_back({x - first, vertex, weight, evidence.Of(vertex)});
+      }
+    }
+  }
+  return occurrences;
 }
 
 }  // namespace
 
 std::vector<Segment> FindSegments(const MasterModel& model, const Collection& data,
                                   const SegmentOptions& options, const Monitor& monitor) {
-  RequireRange("penalty", options.penalty, 1e-6, 1e15);
+  if (options.penalty) RequireRange("penalty", *options.penalty, 0, 1e9);
   RequireRange("purity", options.purity, 1e-6, 1 - 1e-6);
+  RequireRange("cohesion", options.cohesion, 0, 1e6);
   const std::shared_ptr<const ModelState> state = model.state();
   if (!data.ordered()) throw InvalidArgument("segment needs a collection read with keep_order");
   StopCheck check_stop(monitor);
   const Evidence evidence(*state, data, options, check_stop);
   if (evidence.empty()) throw InvalidArgument("segment: no vertex of the data is in the model");
   const VertexMap factors(*state->layout, *model.options(), data);
-  BestPath path(StartingScores(*state, options.scope), options.penalty);
+  SegmentSearch search(AllowedTopics(*state, options.scope), data.vocabulary().size(),
+                       options.cohesion);
 
   std::vector<Segment> segments;
   std::vector<std::string> unknown;
@@ -157,27 +125,16 @@ std::vector<Segment> FindSegments(const MasterModel& model, const Collection& da
   for (size_t index = 0, position = 0; index < data.num_batches(); ++index) {
     const std::shared_ptr<const Batch> batch = reader.Read({index});
     for (size_t d = 0; d < batch->num_containers(); ++d, ++position) {
-      path.Restart();
-      bool any_known = false;
-      for (size_t x = batch->container_offsets[d]; x < batch->container_offsets[d + 1]; ++x) {
-        if (x % 256 == 0) check_stop();
-        const std::span<const VertexId> edge = batch->edge(x);
-        const double weight =
-            batch->weights[x] * factors.Factor(data.vocabulary().block_of(edge[0]), edge.size());
-        path.BeginTransaction();
-        for (const VertexId vertex : edge) {
-          const float* values = evidence.Of(vertex);
-          if (!values || weight == 0) continue;
-          path.Add(values, weight);
-          any_known = true;
-        }
-        path.EndTransaction();
-      }
-      if (any_known) {
-        path.AppendSegments(position, segments);
-      } else {
+      const Occurrences occurrences =
+          OccurrencesIn(*batch, d, data.vocabulary(), factors, evidence);
+      if (std::ranges::none_of(occurrences, [](const auto& each) { return each.evidence; })) {
         unknown.emplace_back(batch->container_ids[d]);
+        continue;
       }
+      search.Run(position, batch->container_offsets[d + 1] - batch->container_offsets[d],
+                 occurrences,
+                 options.penalty.value_or(2 * std::log(static_cast<double>(occurrences.size()))),
+                 std::ref(check_stop), segments);
     }
     monitor.Report({"batches", index + 1, data.num_batches()});
   }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/settings.h"
+#include "base/stop_check.h"
 #include "interfaces/counterparts.h"
 #include "simd/kernels.h"
 
@@ -187,11 +188,15 @@ void ParentTopics::Describe(Parameters& parameters) const {
   parameters.Set("bigartm", links_.bigartm);
 }
 
-TopicLinks ParentTopics::Links(const ModelState& model) const {
+TopicLinks ParentTopics::Links(const ModelState& model, const Monitor& monitor) const {
   const std::vector<BlockId> blocks = model.layout->Blocks(options().scope, name());
   const std::vector<float> mask = model.layout->TopicMask(options().scope, name());
-  const ParallelFor in_turn = [](size_t count, const std::function<void(size_t)>& task) {
-    for (size_t index = 0; index < count; ++index) task(index);
+  StopCheck check_stop(monitor);
+  const ParallelFor in_turn = [&](size_t count, const std::function<void(size_t)>& task) {
+    for (size_t index = 0; index < count; ++index) {
+      check_stop();
+      task(index);
+    }
   };
   return Mixture(parent_, links_, {model, blocks, mask, in_turn}, name()).Links();
 }

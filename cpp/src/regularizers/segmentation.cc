@@ -67,6 +67,8 @@ void Segmentation::InferSegments(const Sequence& sequence) const {
     const float strength = strength_at(i), rest = std::max(1 - strength * dot(p, mask), 0.f);
     for (size_t t = 0; t < topics; ++t)
       evidence[t] = mask[t] * rest + strength * p[t] * inverse_pi[t];
+    // An earlier regularizer may have moved everything to topics that theta lacks.
+    if (dot(evidence, pi) < kSmallestProbability) std::copy_n(mask, topics, evidence);
   };
   const float change = 1 / static_cast<float>(length_), stay = 1 - change;
 
@@ -88,7 +90,7 @@ void Segmentation::InferSegments(const Sequence& sequence) const {
     const float free = dot(belief, mask) / total, bound = strength / total;
     float* p = sequence.posteriors[i];
     for (size_t t = 0; t < topics; ++t) {
-      p[t] *= (1 - strength * mask[t]) * free + bound * belief[t] * inverse_pi[t];
+      p[t] = p[t] * (1 - strength * mask[t]) * free + p[t] * inverse_pi[t] * belief[t] * bound;
       message[t] *= evidence[t];
     }
     const float scale = stay / dot(message, pi);

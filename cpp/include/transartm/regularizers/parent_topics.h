@@ -1,5 +1,6 @@
 #pragma once
 
+#include "transartm/monitor.h"
 #include "transartm/regularizer.h"
 
 namespace transartm {
@@ -48,7 +49,7 @@ class ParentTopics : public PhiRegularizer {
   explicit ParentTopics(const Parameters& parameters);
 
   const std::vector<std::string>& parent_names() const { return parent_.topic_names; }
-  TopicLinks Links(const ModelState& model) const;
+  TopicLinks Links(const ModelState& model, const Monitor& monitor = {}) const;
   Term Prepare(const PhiContext& context) const override;
 
  private:
