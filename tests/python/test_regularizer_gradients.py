@@ -64,13 +64,13 @@ def time_by_share(phi):
     return -(np.minimum(volumes[1:], volumes[:-1]) * abs(np.diff(phi / volumes, axis=0))).sum()
 
 
-def nested(phi):
-    family = np.array([0, 0, 0, 1, 1, 2, 3])
-    same = family[:, None] == family
-    target = same @ norm(N) * (N.sum(1) / (same @ N.sum(1)))[:, None]
-    return (target * np.log(phi)).sum()
+def toward_relatives(counts):
+    totals = N.sum(1, keepdims=True)
+    target = totals * norm(counts + 0.1 * totals * norm(N.sum(0)), 1)
+    return lambda phi: (target * np.log(phi)).sum()
 
 
+FAMILY = np.array([0, 0, 0, 1, 1, 2, 3])
 ALL_MASS = sum(n.sum(0) for n in COUNTS.values())
 # The class, its settings, and R as a function of the block TEXT.
 OF_PHI = {
@@ -110,11 +110,11 @@ OF_PHI = {
     ),
     "time": (reg.SmoothTime, {}, lambda x: -abs(np.diff(x, axis=0)).sum()),
     "time by share": (reg.SmoothTime, {"by_share": True}, time_by_share),
-    "similar": (reg.SimilarPhi, {}, lambda x: (norm(N + COUNTS[OTHER_TEXT]) * np.log(x)).sum()),
+    "similar": (reg.SimilarPhi, {}, toward_relatives(COUNTS[OTHER_TEXT])),
     "nested": (
         reg.NestedVertices,
         {"parents": {"w0": 1, "w1": 1, "w2": 1, "w3": 2, "w4": 2, "w5": 3, "unseen": 3}},
-        nested,
+        toward_relatives((FAMILY[:, None] == FAMILY) @ N - N),
     ),
 }
 # These take the gradient where Phi is the estimate from the new counts.

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 
 import transartm as ta
 from reference.hypergraph import planted_counts
@@ -44,6 +44,30 @@ def test_selection_leaves_the_planted_number_of_topics(fit):
 def test_keep_largest_holds_after_fit_too():
     model = ta.MasterModel(5, regularizers=[reg.KeepLargest(strength=1, count=20)]).fit(DATA)
     assert list((model.get_phi() > 0).sum()) == [20] * 5
+
+
+@pytest.mark.parametrize("fit", ["fit", "fit_offline"])
+def test_the_recipe_moves_common_words_to_the_background_and_sparses_the_rest(fit):
+    common = np.random.default_rng(0).poisson(5, (len(COUNTS), 5))
+    data = ta.Collection.from_counts(np.c_[COUNTS, common])
+    model = ta.MasterModel(**reg.interpretable(6))
+    phi = (model.fit(data) if fit == "fit" else model.fit_offline(data, 30)).get_phi()
+    subject = phi[list(model.topic_groups["subject"])]
+    assert sorted(phi["background_0"].nlargest(5).index) == [200, 201, 202, 203, 204]
+    assert (phi["background_0"] > 0).all() and (subject == 0).mean(axis=None) > 0.8
+    assert subject[200:].sum().mean() < 0.1
+    assert model.evaluate(data, held_out=True)["perplexity.zero_share"] == 0
+
+
+def test_sparsing_of_the_result_only_leaves_the_search_alone():
+    light, heavy = (
+        ta.MasterModel(5, regularizers=[reg.SmoothSparsePhi(strength=s, result_only=True)]).fit(
+            DATA
+        )
+        for s in (-0.01, -0.5)
+    )
+    assert_array_equal(light.get_counts(), heavy.get_counts())
+    assert (light.get_phi() == 0).sum(axis=None) < (heavy.get_phi() == 0).sum(axis=None)
 
 
 def smoothed(intervals, **settings):
@@ -173,6 +197,7 @@ ON_WORDS = {"modalities": "word"}
         (reg.SeedContainers, {"seeds": {"topic_0": ["x"]}}, "none of its containers"),
         (reg.SeedContainers, {"seeds": {"sport": [1]}}, "unknown topic 'sport'"),
         (reg.DecorrelatePairs, {"pairs": [("topic_0", "x")]}, "unknown topic 'x'"),
+        (reg.SmoothSparsePhi, {"result_only": True}, "negative coefficient"),
         (reg.KeepLargest, {}, "give a count"),
         (reg.BalanceLabels, {}, "set modalities"),
         (reg.SmoothTime, {}, "set modalities"),

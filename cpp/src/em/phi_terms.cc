@@ -32,6 +32,7 @@ PhiTerms::PhiTerms(const ModelOptions& options, const ModelState& model, RowTask
     Scaled scaled{layout.Blocks(of_phi->options().scope, of_phi->name()),
                   layout.TopicMask(of_phi->options().scope, of_phi->name())};
     scaled.term = of_phi->Prepare({model, scaled.blocks, scaled.mask, parallel_for_});
+    if (!scaled.term) continue;
     Scale(*of_phi, coefficient, rows, scaled);
     terms_.push_back(std::move(scaled));
   }

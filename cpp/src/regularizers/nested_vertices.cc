@@ -1,7 +1,7 @@
 #include "transartm/regularizers/nested_vertices.h"
 
 #include "base/settings.h"
-#include "regularizers/pooled_counts.h"
+#include "regularizers/relatives.h"
 #include "regularizers/support.h"
 
 namespace transartm {
@@ -38,47 +38,27 @@ void NestedVertices::Describe(Parameters& parameters) const {
   parameters.Set("parents.parent", parents_);
 }
 
-// phi_vt dR/dphi_vt = q_vt = n_at / n_t * n_v / n_a
+// phi_vt dR/dphi_vt = n_v q_vt
 PhiRegularizer::Term NestedVertices::Prepare(const PhiContext& context) const {
-  const ModelState& model = context.model;
-  const std::vector<float> counts = RowSums(context, *model.counts);
-  std::vector<size_t> groups(counts.size(), kNoGroup);
-  std::vector<double> group_counts;
+  const Layout& layout = *context.model.layout;
+  std::vector<size_t> families(layout.vocabulary->size(), kNoFamily);
+  size_t num_families = 0;
   for (const BlockId block : context.blocks) {
-    std::vector<size_t> group_of_parent(num_parents_, kNoGroup);
-    const RowRange rows = model.layout->block_rows[block];
+    std::vector<size_t> family_of_parent(num_parents_, kNoFamily);
+    const RowRange rows = layout.block_rows[block];
     for (auto row = static_cast<VertexId>(rows.begin); row < rows.end; ++row) {
-      const auto child = known_children_.Find(0, model.layout->vocabulary->name(row));
+      const auto child = known_children_.Find(0, layout.vocabulary->name(row));
       if (!child) continue;
-      size_t& group = group_of_parent[parent_numbers_[*child]];
-      if (group == kNoGroup) {
-        group = group_counts.size();
-        group_counts.push_back(0);
-      }
-      groups[row] = group;
-      group_counts[group] += counts[row];
+      size_t& family = family_of_parent[parent_numbers_[*child]];
+      if (family == kNoFamily) family = num_families++;
+      families[row] = family;
     }
   }
-  if (group_counts.empty()) {
+  if (num_families == 0) {
     throw InvalidArgument(name() + ": the model knows none of the children, such as " +
                           Quote(children_[0]));
   }
-  std::vector<float> shares(counts.size(), 1.f);
-  for (size_t row = 0; row < shares.size(); ++row) {
-    if (groups[row] == kNoGroup) continue;
-    shares[row] = Ratio(counts[row], static_cast<float>(group_counts[groups[row]]));
-  }
-  auto inverse_mass = std::make_shared<Matrix>(*model.topic_mass);
-  for (const BlockId block : context.blocks) {
-    for (float& mass : (*inverse_mass)[block]) mass = Ratio(1, mass);
-  }
-  auto pooled = std::make_shared<Matrix>(PooledCounts(context, groups, group_counts.size()));
-  return RowByRow(context, [&model, pooled, inverse_mass, groups = std::move(groups),
-                            shares = std::move(shares)](BlockId block, size_t row, float* out) {
-    const float* family = groups[row] == kNoGroup ? model.counts->data(row) : pooled->data(groups[row]);
-    const float* scales = inverse_mass->data(block);
-    for (size_t t = 0; t < pooled->columns(); ++t) out[t] = family[t] * scales[t] * shares[row];
-  });
+  return TopicsOfRelatives(context, std::move(families), num_families);
 }
 
 }  // namespace transartm

@@ -1,51 +1,45 @@
 #include "transartm/regularizers/similar_phi.h"
 
-#include "regularizers/pooled_counts.h"
-#include "regularizers/support.h"
+#include <algorithm>
+
+#include "regularizers/relatives.h"
 #include "transartm/error.h"
 
 namespace transartm {
 
-// phi_vtk dR/dphi_vtk = q_vt
+// phi_vtk dR/dphi_vtk = n_vk q_vtk
 PhiRegularizer::Term SimilarPhi::Prepare(const PhiContext& context) const {
-  const ModelState& model = context.model;
-  const Vocabulary& vocabulary = *model.layout->vocabulary;
+  const Layout& layout = *context.model.layout;
+  const std::vector<Block>& blocks = layout.vocabulary->blocks();
   std::map<std::string, std::vector<BlockId>> blocks_of;
-  for (const BlockId block : context.blocks) blocks_of.try_emplace(vocabulary.blocks()[block].modality);
-  for (BlockId block = 0; block < vocabulary.blocks().size(); ++block) {
-    const auto modality = blocks_of.find(vocabulary.blocks()[block].modality);
-    if (modality != blocks_of.end()) modality->second.push_back(block);
+  for (BlockId block = 0; block < blocks.size(); ++block) {
+    blocks_of[blocks[block].modality].push_back(block);
   }
 
-  Vocabulary pooled_vertices;
-  std::vector<size_t> groups(vocabulary.size(), kNoGroup);
-  auto inverse_mass = std::make_shared<Matrix>(vocabulary.blocks().size(), model.num_topics());
-  for (const auto& [modality, blocks] : blocks_of) {
-    if (blocks.size() < 2) continue;
-    const BlockId pool = pooled_vertices.AddBlock({"", modality});
-    std::vector<float> mass(model.num_topics());
-    for (const BlockId block : blocks) {
-      AddScaled(model.topic_mass->data(block), 1, mass.size(), mass.data());
-      const RowRange rows = model.layout->block_rows[block];
+  Vocabulary vertices;
+  std::vector<size_t> families(layout.vocabulary->size(), kNoFamily);
+  std::vector<bool> has_siblings(blocks.size());
+  for (const BlockId chosen : context.blocks) {
+    const std::vector<BlockId>& siblings = blocks_of[blocks[chosen].modality];
+    if (siblings.size() < 2 || has_siblings[chosen]) continue;
+    const BlockId modality = vertices.AddBlock({"", blocks[chosen].modality});
+    for (const BlockId block : siblings) {
+      has_siblings[block] = true;
+      const RowRange rows = layout.block_rows[block];
       for (auto row = static_cast<VertexId>(rows.begin); row < rows.end; ++row) {
-        groups[row] = pooled_vertices.Add(pool, vocabulary.name(row));
+        families[row] = vertices.Add(modality, layout.vocabulary->name(row));
       }
     }
-    for (const BlockId block : blocks) {
-      for (size_t t = 0; t < mass.size(); ++t) (*inverse_mass)[block][t] = Ratio(1, mass[t]);
-    }
   }
-  if (pooled_vertices.size() == 0) {
+  if (vertices.size() == 0) {
     throw InvalidArgument(name() + " needs a modality that occurs in several transaction types, " +
                           "and a model without shared_phi");
   }
-  auto pooled = std::make_shared<Matrix>(PooledCounts(context, groups, pooled_vertices.size()));
-  return RowByRow(context, [pooled, inverse_mass, groups = std::move(groups)](
-                               BlockId block, size_t row, float* out) {
-    if (groups[row] == kNoGroup) return;
-    const float *counts = pooled->data(groups[row]), *scales = inverse_mass->data(block);
-    for (size_t t = 0; t < pooled->columns(); ++t) out[t] = counts[t] * scales[t];
-  });
+  return [term = TopicsOfRelatives(context, std::move(families), vertices.size()), has_siblings,
+          stride = context.model.phi->stride()](BlockId block, RowRange rows, float* out) {
+    if (has_siblings[block]) return term(block, rows, out);
+    std::fill_n(out, rows.size() * stride, 0.f);
+  };
 }
 
 }  // namespace transartm

@@ -35,21 +35,28 @@ SmoothSparsePhi::SmoothSparsePhi(RegularizerOptions options, SmoothSparsePhiOpti
   RequireWeights(form_.vertex_weights, -1e30, name() + ": vertex_weights");
   RequireRange(name() + ": frequency_power", form_.frequency_power, 0, kLargestPower);
   RequireRange(name() + ": power", form_.power, 0, kLargestPower);
+  if (form_.result_only && !sparses()) {
+    throw InvalidArgument(name() + ": result_only is for sparsing, with a negative coefficient");
+  }
 }
 
 SmoothSparsePhi::SmoothSparsePhi(const Parameters& parameters)
-    : SmoothSparsePhi(RegularizerOptions::From(parameters),
-                      {GetMap(parameters, "vertex_weights"),
-                       parameters.Number("frequency_power", 0), parameters.Number("power", 0)}) {}
+    : SmoothSparsePhi(
+          RegularizerOptions::From(parameters),
+          {GetMap(parameters, "vertex_weights"), parameters.Number("frequency_power", 0),
+           parameters.Number("power", 0), parameters.Flag("result_only")}) {}
 
 void SmoothSparsePhi::Describe(Parameters& parameters) const {
   SetMap(parameters, "vertex_weights", form_.vertex_weights);
   parameters.Set("frequency_power", form_.frequency_power);
   parameters.Set("power", form_.power);
+  parameters.Set("result_only", form_.result_only);
 }
 
 // phi_vt dR/dphi_vt = beta_v, or beta_v * power * phi_vt^power
 PhiRegularizer::Term SmoothSparsePhi::Prepare(const PhiContext& context) const {
+  // Fit drops its prior for the last update, as this sparses.
+  if (form_.result_only && !context.model.phi_prior.empty()) return nullptr;
   std::vector<float> beta = WeightsByRow(form_.vertex_weights, form_.vertex_weights.empty() ? 1 : 0,
                                          context, name() + ": vertex_weights");
   if (form_.frequency_power != 0) {

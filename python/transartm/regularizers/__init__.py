@@ -21,6 +21,7 @@ from transartm.regularizers._links import (
     Translations,
 )
 from transartm.regularizers._parent import ParentTopics
+from transartm.regularizers._recipe import interpretable
 from transartm.regularizers._sequence import Segmentation, SmoothSequence
 from transartm.regularizers._supervision import BalanceLabels, Regression, SeedContainers, SeedWords
 
@@ -49,4 +50,5 @@ __all__ = [
     "SmoothSparseTheta",
     "SmoothTime",
     "Translations",
+    "interpretable",
 ]

@@ -22,6 +22,8 @@ class SmoothSparsePhi(Regularizer):
         Multiplies beta_v by the vertex's share of its block's counts, raised to this.
     power
         If positive, phi_vt to this power stands in place of ln phi_vt.
+    result_only
+        In `fit`, sparse in the last update only, which costs less likelihood. Plain EM ignores it.
     """
 
     kind = "smooth_sparse_phi"
@@ -29,6 +31,7 @@ class SmoothSparsePhi(Regularizer):
     vertex_weights: Mapping[Any, float] | None = None
     frequency_power: float = 0.0
     power: float = 0.0
+    result_only: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

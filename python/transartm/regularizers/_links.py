@@ -136,9 +136,10 @@ class Translations(Regularizer):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SimilarPhi(Regularizer):
-    """Pulls a modality's Phi in each transaction type toward their pooled distribution.
+    """Pulls a vertex's topics in each transaction type toward those it has in the other types.
 
-    `transaction_types` limits which are pulled; the pool always has them all.
+    It keeps its own frequency in each. `transaction_types` limits which are pulled; the others
+    still lend their counts.
     """
 
     kind = "similar_phi"

@@ -4,9 +4,9 @@
 
 namespace transartm {
 
-// R = tau * sum_vt q_vt ln phi_vt with q_vt = p(a|t) p(v|a), where a is the parent of v: a track's
-// artist, or a product's category. Both factors come from the counts of the children, so the
-// parents need not be in the data. A vertex without a parent is its own.
+// R = tau * sum_vt n_v q_vt ln phi_vt, where q_vt is p(t|a) of the parent a of v, such as a track's
+// artist. It smooths phi_vt toward p(a|t) p(v|a). The estimate comes from the counts of the other
+// children, so the parents need not be in the data.
 class NestedVertices : public PhiRegularizer {
  public:
   static constexpr const char* kKind = "nested_vertices";

@@ -4,8 +4,9 @@
 
 namespace transartm {
 
-// R = tau * sum_k sum_vt q_vt ln phi_vtk, where q_vt = norm_v(sum_k n_vtk) pools a modality's blocks
-// over all transaction types, also those outside the scope. It leads from separate Phi to shared.
+// R = tau * sum_k sum_vt n_vk q_vtk ln phi_vtk, where q_vtk is p(t|v) pooled over the other
+// transaction types, also those outside the scope. A vertex gets similar topics in every type, and
+// keeps its own frequency in each.
 class SimilarPhi : public PhiRegularizer {
  public:
   static constexpr const char* kKind = "similar_phi";

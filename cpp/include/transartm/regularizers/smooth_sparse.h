@@ -13,6 +13,8 @@ struct SmoothSparsePhiOptions {
   double frequency_power = 0;
   // If positive, phi_vt to this power stands in place of ln phi_vt.
   double power = 0;
+  // In Fit, act in the last update only, so that no zero hampers the search. Plain EM ignores it.
+  bool result_only = false;
 };
 
 // R = tau * sum_vt beta_v ln phi_vt. A positive coefficient smooths, a negative one sparses.

@@ -1,0 +1,65 @@
+"""A ready set of regularizers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from transartm.regularizers._base import Regularizer
+from transartm.regularizers._basic import Decorrelate, SmoothSparsePhi, SmoothSparseTheta
+
+
+def interpretable(
+    num_topics: int = 50,
+    num_background: int = 1,
+    *,
+    modalities: str | Iterable[str] = (),
+    also: Iterable[Regularizer] = (),
+) -> dict[str, Any]:
+    """Arguments of `MasterModel` for sparse, distinct subject topics over a smoothed background.
+
+    The topics are ``topic_0`` and so on, in the group "subject", and then ``background_0`` and so
+    on, in the group "background", which takes up what is common everywhere.
+
+    Parameters
+    ----------
+    num_topics, num_background
+        How many topics there are in all, and how many of them are background.
+    modalities
+        Which to make sparse and distinct; by default all. Leave out labels and time.
+    also
+        Further regularizers.
+
+    Examples
+    --------
+    >>> import transartm as ta
+    >>> model = ta.MasterModel(**ta.regularizers.interpretable(20), seed=1)
+    >>> len(model.topic_groups["subject"])
+    19
+    """
+    if not 0 < num_background < num_topics:
+        raise ValueError(
+            f"num_background must be at least 1 and less than num_topics ({num_topics}), "
+            f"not {num_background}"
+        )
+    subject = [f"topic_{t}" for t in range(num_topics - num_background)]
+    background = [f"background_{t}" for t in range(num_background)]
+    names = (modalities,) if isinstance(modalities, str) else tuple(modalities)
+    regularizers = [
+        SmoothSparseTheta(strength=0.12, topics="background", name="background_share"),
+        SmoothSparsePhi(strength=0.03, topics="background", modalities=names, name="smoothing"),
+        Decorrelate(strength=0.03, topics="subject", modalities=names),
+        SmoothSparsePhi(
+            strength=[0, 0, 0, 0, -0.1, -0.2, -0.3, -0.4],
+            frequency_power=0.5,
+            result_only=True,
+            topics="subject",
+            modalities=names,
+            name="sparsing",
+        ),
+    ]
+    return {
+        "topic_names": subject + background,
+        "topic_groups": {"subject": subject, "background": background},
+        "regularizers": [*regularizers, *also],
+    }
