@@ -20,5 +20,7 @@ def optional_core(data: Collection | None) -> _core.Collection | None:
 
 
 def require_count(name: str, value: int) -> None:
+    if not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
     if value < 0:
         raise ValueError(f"{name} must not be negative, but is {value}")

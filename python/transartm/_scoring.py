@@ -58,6 +58,8 @@ class Scoring(_settings.Settings):
             topics, columns = _core.measure_topics(self._core, score, block, optional_core(data))
             index = pd.Index([names[t] for t in topics], name="topic")
             tables.append(pd.DataFrame(dict(columns), index=index))
+        if not tables:
+            raise ValueError("scores must not be empty")
         return pd.concat(tables, axis=1, join="inner", verify_integrity=True)
 
     def coherence(
