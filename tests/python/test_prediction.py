@@ -34,6 +34,19 @@ def test_labels_in_the_data_do_not_leak(classifier):
     assert not classifier.modality_weights
 
 
+@pytest.mark.parametrize("fit", ["fit", "fit_offline"])
+def test_the_classifier_recipe_is_sure_of_short_clear_texts(fit):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=300)
+    texts = [["the", *(f"w{label}{i}" for i in rng.integers(5, size=4))] for label in labels]
+    data = ta.Collection.from_texts(texts, modalities={"label": labels})
+    model = getattr(ta.MasterModel(**ta.regularizers.classifier("label", labels)), fit)(data)
+    owners = {f"{label}_{i}": label for label in range(3) for i in range(3)}
+    assert model.get_phi("label").idxmax().to_dict() == owners
+    predicted = model.predict(ta.Collection.from_texts(["w00 the", "w14", "w22 w23"]), "label")
+    assert (np.diag(predicted[[0, 1, 2]]) > 0.8).all()
+
+
 def test_a_missing_vertex_is_predicted_from_the_rest_of_its_transaction():
     data = to_collection(random_hypergraph(0, 20, {"buy": [["product", "store", "week"]]}))
     model = ta.MasterModel(5).fit_offline(data, 3)

@@ -21,7 +21,7 @@ from transartm.regularizers._links import (
     Translations,
 )
 from transartm.regularizers._parent import ParentTopics
-from transartm.regularizers._recipe import interpretable
+from transartm.regularizers._recipe import classifier, interpretable
 from transartm.regularizers._sequence import Segmentation, SmoothSequence
 from transartm.regularizers._supervision import BalanceLabels, Regression, SeedContainers, SeedWords
 
@@ -50,5 +50,6 @@ __all__ = [
     "SmoothSparseTheta",
     "SmoothTime",
     "Translations",
+    "classifier",
     "interpretable",
 ]

@@ -1,12 +1,14 @@
-"""A ready set of regularizers."""
+"""Ready sets of regularizers."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
 
+from transartm import _ids
 from transartm.regularizers._base import Regularizer
 from transartm.regularizers._basic import Decorrelate, SmoothSparsePhi, SmoothSparseTheta
+from transartm.regularizers._supervision import SeedWords
 
 
 def interpretable(
@@ -62,4 +64,36 @@ def interpretable(
         "topic_names": subject + background,
         "topic_groups": {"subject": subject, "background": background},
         "regularizers": [*regularizers, *also],
+    }
+
+
+def classifier(
+    modality: str, labels: Iterable[object], topics_per_label: int = 3
+) -> dict[str, Any]:
+    """Arguments of `MasterModel` for predicting a label, with `MasterModel.predict`.
+
+    Each label starts with topics of its own, named after it, and outweighs the rest of its
+    container. `labels` may repeat, as a column does.
+
+    Examples
+    --------
+    >>> import transartm as ta
+    >>> texts, labels = ["goal match", "vote law"], ["sport", "politics"]
+    >>> data = ta.Collection.from_texts(texts, modalities={"label": labels})
+    >>> model = ta.MasterModel(**ta.regularizers.classifier("label", labels)).fit(data)
+    >>> model.predict(ta.Collection.from_texts(["goal"]), "label").idxmax(axis=1).tolist()
+    ['sport']
+    """
+    if topics_per_label < 1:
+        raise ValueError(f"topics_per_label must be at least 1, not {topics_per_label}")
+    names = sorted(set(_ids.to_text(labels)))
+    seeds = {f"{name}_{i}": [name] for name in names for i in range(topics_per_label)}
+    return {
+        "topic_names": list(seeds),
+        "modality_weights": {modality: 10_000},
+        "regularizers": [
+            SeedWords(strength=[10, 10, 10, 0], seeds=seeds, modalities=modality, name="labels"),
+            # Sparsing drops the prior of `fit`, which is sized for containers with a label.
+            SmoothSparseTheta(tau=-0.01),
+        ],
     }
