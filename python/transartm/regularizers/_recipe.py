@@ -72,7 +72,7 @@ def classifier(
 ) -> dict[str, Any]:
     """Arguments of `MasterModel` for predicting a label, with `MasterModel.predict`.
 
-    Each label starts with topics of its own, named after it, and outweighs the rest of its
+    Each label has topics of its own, named after it, and outweighs the rest of its
     container. `labels` may repeat, as a column does.
 
     Examples
@@ -92,7 +92,7 @@ def classifier(
         "topic_names": list(seeds),
         "modality_weights": {modality: 10_000},
         "regularizers": [
-            SeedWords(strength=[10, 10, 10, 0], seeds=seeds, modalities=modality, name="labels"),
+            SeedWords(strength=1000, seeds=seeds, modalities=modality, name="labels"),
             # Sparsing drops the prior of `fit`, which is sized for containers with a label.
             SmoothSparseTheta(tau=-0.01),
         ],
