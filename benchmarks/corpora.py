@@ -173,9 +173,9 @@ def _write_retail(folder: Path) -> list[str]:
     purchases.to_csv(folder / "retail.csv", columns=columns, index=False)
 
     distinct = purchases[key].drop_duplicates().sort_values(key)
-    transaction = "|product p{} |store s{} |week w{}".format
+    transaction = "|product p{} |store s{} |week w{} ||".format
     return [
-        f"h{household} ||buy " + " || ".join(map(transaction, *(rows[name] for name in key[1:])))
+        f"h{household} ||buy " + " ".join(map(transaction, *(rows[name] for name in key[1:])))
         for household, rows in distinct.groupby("household_id")
     ]
 

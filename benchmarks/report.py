@@ -51,7 +51,7 @@ def runs_table(cases: dict[Case, dict[str, Result]]) -> str:
         for case, results in cases.items()
         for result in results.values()
     ]
-    return _markdown(header, rows)
+    return markdown(header, rows)
 
 
 def ratios_table(cases: dict[Case, dict[str, Result]]) -> str:
@@ -65,7 +65,7 @@ def ratios_table(cases: dict[Case, dict[str, Result]]) -> str:
         return ""
     names = next(iter(columns.values()))
     rows = [[name, *(column[name] for column in columns.values())] for name in names]
-    return _markdown(["", *columns], rows)
+    return markdown(["", *columns], rows)
 
 
 def ratios(results: dict[str, Result]) -> dict[str, str]:
@@ -115,7 +115,7 @@ def _title(case: Case) -> str:
     return f"{case.corpus}, T = {case.topics}"
 
 
-def _markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def markdown(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
 
 

@@ -1,6 +1,7 @@
 """The benchmarked tools. Each has a module here, run as a subprocess; see `tools.protocol`."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Tool:
 SUBJECT = "transartm"  # the tool that the others, its peers, are compared with
 
 TOOLS = {
+    SUBJECT: Tool("TransARTM", (str(Path(__file__).resolve().parents[2]),)),
     "tomotopy": Tool("tomotopy", ("tomotopy==0.14.0",)),
     "bigartm": Tool(
         "BigARTM",

@@ -76,8 +76,8 @@ TEST_P(KernelsTest, ProcessBatchFollowsTheEquations) {
 TEST_P(KernelsTest, FitFindsThePlantedGroupsOfContainers) {
   const Collection data = RandomHypergraph(2, 200);
   MasterModel one({.num_topics = 1}), four({.num_topics = 4});
-  one.Fit(data, {.max_passes = 20});
-  four.Fit(data, {.max_passes = 20});
+  one.Fit(data, {.max_passes = 26});
+  four.Fit(data, {.max_passes = 26});
   EXPECT_LT(std::log(four.Perplexity(data, true)), 0.9 * std::log(one.Perplexity(data, true)));
 }
 
@@ -92,7 +92,7 @@ TEST(MasterModel, GivesTheSameBitsOnAnyNumberOfThreads) {
          .num_threads = threads,
          .regularizers = {std::make_shared<Decorrelate>(RegularizerOptions{.strength = {0.01}})},
          .num_document_passes = 2});
-    model.Fit(data, {.max_passes = 8});
+    model.Fit(data, {.max_passes = 24});
     model.FitOffline(data, {.num_collection_passes = 1});
     model.FitOnline(data, {.asynchronous = true});
     return Values(*model.state()->phi);

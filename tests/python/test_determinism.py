@@ -9,7 +9,7 @@ from reference.hypergraph import random_hypergraph, to_collection
 from transartm.regularizers import Decorrelate, SmoothSparsePhi, SmoothSparseTheta
 
 FITS = {
-    "fit": lambda model, data: model.fit(data, max_passes=12),
+    "fit": lambda model, data: model.fit(data, max_passes=26),
     "offline": lambda model, data: model.fit_offline(data, 2),
     "online": lambda model, data: model.fit_online(data),
     "asynchronous": lambda model, data: model.fit_online(data, asynchronous=True),

@@ -116,11 +116,12 @@ def test_a_killed_fit_resumes_to_the_same_bits(call, tmp_path):
     counts = planted_counts(0, containers=3000)[0]
     ta.Collection.from_counts(counts, batch_containers=40).save(tmp_path / "data")
     data, path = ta.Collection.read(tmp_path / "data"), tmp_path / "checkpoint"
+    least = 8 if "max_passes" in call else 3  # by then `fit` is sampling
     # A thread of the child kills it at the first checkpoint that holds some updates.
     code = f"""
         import os, sys, threading, transartm as ta
         def watch():
-            while not os.path.exists(sys.argv[2]) or len(ta.load(sys.argv[2])._core.history()) < 3:
+            while not os.path.exists(sys.argv[2]) or len(ta.load(sys.argv[2])._core.history()) < {least}:
                 pass
             os.kill(os.getpid(), 9)
         model, data = ta.MasterModel(num_topics=40), ta.Collection.read(sys.argv[1])

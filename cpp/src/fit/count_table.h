@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "em/row_tasks.h"
@@ -23,11 +24,11 @@ struct Moves {
 // receives its changes in input order whatever their number.
 class CountTable {
  public:
-  // Takes over `values`, and keeps their column `totals` unless those are empty. The rows of
-  // `sparse_block`, if given, live in `sparse` instead.
+  // Takes over `values`, whose column sums are `totals`. No block's counts will sum to more than
+  // `most_weight`. The rows of `word_block` live in `sparse` instead, if that is given.
   CountTable(const Layout& layout, const VertexMap& vertices, std::shared_ptr<Matrix> values,
-             BlockSums totals, ProcessorPool& pool, SparseCounts* sparse = nullptr,
-             BlockId sparse_block = 0);
+             BlockSums totals, double most_weight, ProcessorPool& pool,
+             std::optional<BlockId> word_block = {}, SparseCounts* sparse = nullptr);
 
   void Apply(const Moves& moves);
   // Valid until the next change.
@@ -40,21 +41,29 @@ class CountTable {
     float weight;
   };
 
-  void ApplyShare(const Moves& moves, size_t share, size_t num_shares,
-                  std::vector<Change>& changes);
-  void ApplyToTotals(const Moves& moves);
+  struct alignas(64) Worker {
+    std::vector<Change> changes;
+    // What its changes have added to the totals, by block and topic, in whole quanta. Unlike
+    // floats, these sum to the same bits however the changes were divided.
+    std::vector<int64_t> added;
+  };
+
+  void ApplyShare(const Moves& moves, size_t share, size_t num_shares, Worker& worker);
+  template <bool kRemoves>
+  void ApplyChanges(size_t count, Worker& worker);
 
   const VertexMap& vertices_;
   ProcessorPool& pool_;
   std::shared_ptr<Matrix> values_;
   BlockSums totals_;
   SparseCounts* sparse_;
-  BlockId sparse_block_;
-  RowRange sparse_rows_;
+  BlockId word_block_;
+  RowRange word_rows_;
   std::vector<BlockId> block_of_;
   Matrix float_totals_;
   Matrix inverse_totals_;
-  std::vector<std::vector<Change>> changes_;  // by worker
+  double quantum_;
+  std::vector<Worker> workers_;
 };
 
 }  // namespace transartm

@@ -8,10 +8,19 @@ namespace {
 
 // More would mix better, but a batch on disk is read once for each of its stripes.
 constexpr size_t kPartsPerFold = 4;
+// A fold has enough edges for its E-step to outweigh the M-step, and enough containers to be fair
+// to every topic.
+constexpr size_t kEdgesPerRow = 4;
+constexpr size_t kFewestContainers = 16;
+constexpr size_t kFewestFolds = 4;
+constexpr size_t kMostFolds = 256;
 
 }  // namespace
 
-std::vector<std::vector<BatchPart>> Folds(const Collection& data, size_t most) {
+std::vector<std::vector<BatchPart>> Folds(const Collection& data, size_t num_rows) {
+  const size_t most =
+      std::min(data.num_containers() / kFewestContainers,
+               std::clamp(data.num_edges() / (kEdgesPerRow * num_rows), kFewestFolds, kMostFolds));
   std::vector<std::vector<BatchPart>> folds(std::bit_floor(std::max<size_t>(most, 1)));
   size_t stripes = 1;
   while (stripes < folds.size() && stripes * data.num_batches() < kPartsPerFold * folds.size()) {

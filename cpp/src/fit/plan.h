@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -13,27 +14,34 @@ struct FitStep {
     kDraw,     // gives every edge its first topic
     kSweeps,
   };
+  // A step whose condition fails is skipped, and with it the following ones that have the same.
+  enum Condition {
+    kAlways,
+    kIfRegrouped,  // some topics could be merged and others split just before it
+    kIfImproving,  // the step before it improved the likelihood
+    kIfSettled,    // most edges kept their topic in the last sweep
+  };
 
   Kind kind;
+  Condition condition = kAlways;
   size_t passes = 1;  // over the data
   // kOnline: how far back the counters remember, as a share of a pass.
   double memory = 0;
-  // kSweeps: from 1, the hot priors of Phi, down to 0, the learnt ones.
+  // kSweeps: from 1, the hot priors of Phi, down to 0.
   double heat = 0;
   // kSweeps: how many earlier samples the counters are averaged with.
   size_t earlier_samples = 0;
-  // A run of optional steps ends early once one of them no longer improves the likelihood.
-  bool optional = false;
 };
 
 struct FitShape {
   size_t num_edges;
   bool can_sample;
+  bool can_regroup;
   bool sparse_sweeps;  // next to them a pass of EM is dear
   std::optional<size_t> max_passes;
 };
 
-// Given max_passes, every stage shrinks so that the whole plan fits.
+// Given max_passes, every stage shrinks until the whole plan fits. The last step has no condition.
 std::vector<FitStep> PlanFit(const FitShape& shape);
 
 }  // namespace transartm

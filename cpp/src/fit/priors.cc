@@ -1,9 +1,9 @@
 #include "fit/priors.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "fit/knob.h"
 #include "simd/kernels.h"
 
 namespace transartm {
@@ -11,13 +11,17 @@ namespace {
 
 // In units of one observation. Those of alpha are for its sum over the topics. The limits matter:
 // a larger prior flattens the counts, from which a still larger one would be learnt.
-const double kFirstAlpha = Knob("a0", 5), kLeastAlpha = Knob("amin", 0.5),
-             kMostAlpha = Knob("amax", 5);
-const double kFirstBeta = Knob("b0", 0.03), kLeastBeta = Knob("bmin", 0.002),
-             kMostBeta = Knob("bmax", 0.05);
-const double kHotBeta = Knob("bhot", 0.2);
+constexpr double kLeastAlpha = 0.5;
+constexpr double kMostAlpha = 5;
+constexpr double kFirstBeta = 0.03;
+constexpr double kLeastBeta = 0.002;
+constexpr double kMostBeta = 0.1;
+constexpr double kHotBeta = 0.6;
+// Factors on the learnt beta.
+constexpr double kCooled = 2;
+constexpr float kInResult = 0.25f;
 // No beta adds more than this share to a block's counts.
-const double kMostSmoothing = Knob("bshare", 0.3);
+constexpr double kMostSmoothing = 0.3;
 constexpr size_t kCellsToLearnFrom = 1 << 20;
 
 double Limited(double beta, const Layout& layout, const DataScale& scale, BlockId block) {
@@ -25,14 +29,6 @@ double Limited(double beta, const Layout& layout, const DataScale& scale, BlockI
   if (scale.block_weights[block] == 0) return beta;
   return std::min(beta * scale.block_units[block],
                   kMostSmoothing * scale.block_weights[block] / cells);
-}
-
-std::vector<float> Betas(double beta, const Layout& layout, const DataScale& scale) {
-  std::vector<float> betas;
-  for (BlockId block = 0; block < layout.block_rows.size(); ++block) {
-    betas.push_back(static_cast<float>(Limited(beta, layout, scale, block)));
-  }
-  return betas;
 }
 
 }  // namespace
@@ -47,10 +43,13 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
     const uint32_t row = vertices.rows()[vertex];
     if (row == simd::kUnknownRow) continue;
     const BlockId source = data.vocabulary().block_of(vertex);
-    const double factor = vertices.Factor(source, statistics.single_weights[source] > 0 ? 1 : 2);
+    const double factor = statistics.single_weights[source] > 0 ? vertices.Factor(source, 1)
+                                                                : vertices.Factor(source, 2);
     const BlockId block = layout.vocabulary->block_of(row);
     row_weights[row] += factor * statistics.vertex_weights[vertex];
     block_weights[block] += factor * statistics.vertex_weights[vertex];
+    most_weight += std::max(vertices.Factor(source, 1), vertices.Factor(source, 2)) *
+                   statistics.vertex_weights[vertex];
     counts[block] += statistics.vertex_weights[vertex];
     occurrences[block] += static_cast<double>(statistics.vertex_occurrences[vertex]);
   }
@@ -69,12 +68,26 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
 }
 
 Priors InitialPriors(const Layout& layout, const DataScale& scale) {
-  return {kFirstAlpha * scale.unit / static_cast<double>(layout.num_topics()),
-          Betas(kFirstBeta, layout, scale)};
+  Priors priors{kMostAlpha * scale.unit / static_cast<double>(layout.num_topics())};
+  for (BlockId block = 0; block < layout.block_rows.size(); ++block) {
+    priors.betas.push_back(static_cast<float>(Limited(kFirstBeta, layout, scale, block)));
+  }
+  return priors;
 }
 
-std::vector<float> HotBetas(const Layout& layout, const DataScale& scale) {
-  return Betas(kHotBeta, layout, scale);
+std::vector<float> SamplingBetas(const Layout& layout, const DataScale& scale,
+                                 std::vector<float> learnt, double heat) {
+  for (BlockId block = 0; block < learnt.size(); ++block) {
+    const double hot = Limited(kHotBeta, layout, scale, block);
+    const double cool = std::min(hot, kCooled * learnt[block]);
+    learnt[block] = static_cast<float>(std::pow(hot, heat) * std::pow(cool, 1 - heat));
+  }
+  return learnt;
+}
+
+std::vector<float> ResultBetas(std::vector<float> learnt) {
+  for (float& beta : learnt) beta *= kInResult;
+  return learnt;
 }
 
 std::vector<float> LearnBetas(const ModelState& model, const DataScale& scale,

@@ -18,6 +18,8 @@ struct DataScale {
   // fractional weights are not drowned by them.
   std::vector<double> block_units;
   double unit = 1;
+  // No block's counters can sum to more.
+  double most_weight = 0;
   // The mean n_dx.
   double mean_count = 1;
 };
@@ -29,8 +31,12 @@ struct Priors {
 };
 
 Priors InitialPriors(const Layout& layout, const DataScale& scale);
-// Large priors of Phi, under which even a rare vertex moves freely between topics.
-std::vector<float> HotBetas(const Layout& layout, const DataScale& scale);
+// For the sampler. At a `heat` of 1 they are so large that even a rare vertex moves freely between
+// topics, and at 0 near the learnt ones.
+std::vector<float> SamplingBetas(const Layout& layout, const DataScale& scale,
+                                 std::vector<float> learnt, double heat);
+// For the final Phi, whose expected counts have been smoothed once already.
+std::vector<float> ResultBetas(std::vector<float> learnt);
 
 std::vector<float> LearnBetas(const ModelState& model, const DataScale& scale,
                               const std::vector<float>& start);

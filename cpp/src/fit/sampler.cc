@@ -5,28 +5,27 @@
 
 #include "base/hash.h"
 #include "em/heavy_rows.h"
-#include "fit/knob.h"
 
 namespace transartm {
 namespace {
 
 // Below this, reading a whole row with vector instructions beats following a list.
-const size_t kFewestSparseTopics = Knob("sparse", 400);
+constexpr size_t kFewestSparseTopics = 400;
 // Phi is updated at least this many times in a sweep, and after at most this many edges.
 constexpr size_t kFewestUpdates = 32;
-const size_t kMostEdgesPerUpdate = Knob("fold", 32'768);
+constexpr size_t kMostEdgesPerUpdate = 32'768;
 
-bool HasPhiRegularizer(const ModelOptions& options) {
+template <typename Kind>
+bool Has(const ModelOptions& options) {
   return std::any_of(
       options.regularizers.begin(), options.regularizers.end(),
-      [](const auto& each) { return dynamic_cast<const PhiRegularizer*>(each.get()) != nullptr; });
+      [](const auto& each) { return dynamic_cast<const Kind*>(each.get()) != nullptr; });
 }
 
-// The largest block whose vertices all stand alone in their edges. Regularizers of Phi rule it out,
-// as what they add is dense.
-std::optional<BlockId> SparseBlock(const Training& training) {
+// The largest block whose vertices all stand alone in their edges.
+std::optional<BlockId> WordBlock(const Training& training) {
   const Layout& layout = *training.store.state()->layout;
-  if (layout.num_topics() < kFewestSparseTopics || HasPhiRegularizer(training.options)) return {};
+
   const Vocabulary& vocabulary = training.data.vocabulary();
   const Statistics& statistics = training.data.statistics();
   std::set<std::string_view> joint_types;
@@ -45,17 +44,18 @@ std::optional<BlockId> SparseBlock(const Training& training) {
 
 }  // namespace
 
-Sampler::Sampler(const Training& training, EStep& e_step, MStep& m_step)
+Sampler::Sampler(const Training& training, const DataScale& scale, EStep& e_step, MStep& m_step)
     : training_(training),
       e_step_(e_step),
       m_step_(m_step),
       layout_(training.store.state()->layout),
-      regularized_(HasPhiRegularizer(training.options)),
-      sparse_block_(SparseBlock(training)),
+      regularized_(Has<PhiRegularizer>(training.options)),
+      most_weight_(scale.most_weight),
+      word_block_(WordBlock(training)),
       topics_(training.data),
       sweeper_(layout_->num_topics(), layout_->block_rows.size(), training.pool) {
-  if (!sparse_block_) return;
-  const RowRange rows = layout_->block_rows[*sparse_block_];
+  if (!IsSparse(training)) return;
+  const RowRange rows = layout_->block_rows[*word_block_];
   std::vector<uint64_t> occurrences(rows.size());
   const std::vector<uint32_t>& row_of = e_step.vertices().rows();
   for (VertexId vertex = 0; vertex < row_of.size(); ++vertex) {
@@ -64,26 +64,34 @@ Sampler::Sampler(const Training& training, EStep& e_step, MStep& m_step)
           training.data.statistics().vertex_occurrences[vertex];
     }
   }
-  sparse_ = SparseCounts(occurrences, layout_->num_topics());
+  sparse_.emplace(occurrences, layout_->num_topics());
 }
 
-bool Sampler::IsSparse(const Training& training) { return SparseBlock(training).has_value(); }
+bool Sampler::Supports(const ModelOptions& options) { return !Has<EdgeRegularizer>(options); }
+
+// What regularizers of Phi add is dense.
+bool Sampler::IsSparse(const Training& training) {
+  return training.options.num_topics >= kFewestSparseTopics &&
+         !Has<PhiRegularizer>(training.options) && WordBlock(training);
+}
 
 void Sampler::Start(const Round& round) {
   CountTable table = MakeTable(round, false);
   Sweep(round, table, false);
 }
 
-void Sampler::Run(const Round& round) {
-  sparse_.Clear();
+double Sampler::Run(const Round& round) {
+  if (sparse_) sparse_->Clear();
   CountTable table = MakeTable(round, true);
   for (size_t index = 0; index < training_.data.num_batches(); ++index) AddBatch(index, table);
-  Sweep(round, table, true);
+  return Sweep(round, table, true);
 }
 
 std::shared_ptr<Matrix> Sampler::Count() {
   const std::shared_ptr<Matrix> counters = m_step_.ZeroCounters();
-  CountTable table(*layout_, e_step_.vertices(), counters, {}, training_.pool);
+  CountTable table(*layout_, e_step_.vertices(), counters,
+                   BlockSums(layout_->block_rows.size(), std::vector<double>(counters->stride())),
+                   most_weight_, training_.pool);
   HeavyRows heavy_rows(e_step_.vertices().heavy_rows(), *counters);
   for (size_t index = 0; index < training_.data.num_batches(); ++index) {
     AddBatch(index, table);
@@ -96,14 +104,14 @@ std::shared_ptr<Matrix> Sampler::Count() {
 // Phi times its sums is n + prior + r, clipped at 0.
 CountTable Sampler::MakeTable(const Round& round, bool less_counts) {
   const std::shared_ptr<const ModelState> model = training_.store.state();
-  const bool sparse = sparse_block_ && less_counts;
+  const bool sparse = sparse_ && less_counts;
   const size_t topics = layout_->num_topics();
   std::shared_ptr<Matrix> values = m_step_.SpareMatrix();
   BlockSums totals = m_step_.rows().ForEach([&](const RowTasks::Tile& tile) {
-    if (sparse && tile.block == sparse_block_) return;
+    if (sparse && tile.block == word_block_) return;
     const float* sums = round.phi_sums.data(tile.block);
     const float prior = round.phi_prior[tile.block];
-    const float shift = prior - model->phi_prior[tile.block];
+    const float shift = prior - round.added_prior[tile.block];
     for (size_t row = tile.rows.begin; row < tile.rows.end; ++row) {
       const float* phi = model->phi->data(row);
       const float* counts = model->counts->data(row);
@@ -120,18 +128,18 @@ CountTable Sampler::MakeTable(const Round& round, bool less_counts) {
     const auto size = static_cast<double>(layout_->block_rows[block].size());
     for (size_t t = 0; t < topics; ++t) {
       const double kept = less_counts ? (*model->topic_mass)[block][t] : 0;
-      const double added = round.phi_sums[block][t] - kept - size * model->phi_prior[block];
+      const double added = round.phi_sums[block][t] - kept - size * round.added_prior[block];
       totals[block][t] = size * round.phi_prior[block] + (less_counts && !regularized_ ? 0 : added);
     }
   }
-  return {*layout_,       e_step_.vertices(),          std::move(values),        std::move(totals),
-          training_.pool, sparse ? &sparse_ : nullptr, sparse_block_.value_or(0)};
+  return {*layout_,     e_step_.vertices(), std::move(values), std::move(totals),
+          most_weight_, training_.pool,     word_block_,       sparse ? &*sparse_ : nullptr};
 }
 
-void Sampler::Sweep(const Round& round, CountTable& table, bool counted) {
+double Sampler::Sweep(const Round& round, CountTable& table, bool counted) {
   const Collection& data = training_.data;
-  ModelState model = *training_.store.state();
-  model.theta_prior = round.theta_prior;
+  const std::shared_ptr<const ModelState> model = training_.store.state();
+  size_t moved = 0;
   const std::vector<float> floors =
       regularized_ ? std::vector<float>(round.phi_prior.size()) : round.phi_prior;
   const size_t edges_per_update = std::min(data.num_edges() / kFewestUpdates, kMostEdgesPerUpdate);
@@ -139,7 +147,7 @@ void Sampler::Sweep(const Round& round, CountTable& table, bool counted) {
   for (size_t number = 0; number < round.num_sweeps; ++number) {
     for (size_t index = 0; index < data.num_batches(); ++index) {
       const std::shared_ptr<const Batch> batch = Load(index);
-      const ContainerTerms terms(training_.options, model, *batch, data.vocabulary());
+      const ContainerTerms terms(training_.options, *model, *batch, data.vocabulary());
       new_topics_.resize(batch->num_edges());
       const simd::Sweep sweep{batch->vertices.data(),
                               EdgesOf(*batch, 0, 0).offsets,
@@ -160,8 +168,11 @@ void Sampler::Sweep(const Round& round, CountTable& table, bool counted) {
                      new_topics_.data()});
       }
       topics_.Write(index, new_topics_);
+      if (number + 1 < round.num_sweeps) continue;
+      for (size_t x = 0; x < new_topics_.size(); ++x) moved += old_topics_[x] != new_topics_[x];
     }
   }
+  return static_cast<double>(moved) / static_cast<double>(data.num_edges());
 }
 
 std::shared_ptr<const Batch> Sampler::Load(size_t index) {

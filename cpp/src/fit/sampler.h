@@ -7,6 +7,7 @@
 #include "em/m_step.h"
 #include "em/training.h"
 #include "fit/count_table.h"
+#include "fit/priors.h"
 #include "fit/sweep.h"
 #include "fit/topic_store.h"
 
@@ -20,22 +21,26 @@ class Sampler {
   struct Round {
     // Those by which the last M-step divided the columns of Phi.
     const Matrix& phi_sums;
+    // The prior that it added.
+    const std::vector<float>& added_prior;
     // To be used in place of the model's.
-    std::vector<float> theta_prior;
     std::vector<float> phi_prior;
     size_t num_sweeps;
     uint64_t seed;
   };
 
   // The arguments must outlive it.
-  Sampler(const Training& training, EStep& e_step, MStep& m_step);
+  Sampler(const Training& training, const DataScale& scale, EStep& e_step, MStep& m_step);
 
+  // False with a regularizer of p_tdx, which needs whole posteriors.
+  static bool Supports(const ModelOptions& options);
   // Whether sweeps cost far less than one operation for each edge and topic.
   static bool IsSparse(const Training& training);
 
   // Draws the first topics from the model's Phi.
   void Start(const Round& round);
-  void Run(const Round& round);
+  // Returns the share of the edges that changed their topic in the last sweep.
+  double Run(const Round& round);
   // The counters of the current topics.
   std::shared_ptr<Matrix> Count();
 
@@ -44,7 +49,7 @@ class Sampler {
  private:
   // With `less_counts`, the model's counters are taken out, to be replaced by sampled ones.
   CountTable MakeTable(const Round& round, bool less_counts);
-  void Sweep(const Round& round, CountTable& table, bool counted);
+  double Sweep(const Round& round, CountTable& table, bool counted);
   // Loads a batch with its weights and old topics.
   std::shared_ptr<const Batch> Load(size_t index);
   void AddBatch(size_t index, CountTable& table);
@@ -54,8 +59,9 @@ class Sampler {
   MStep& m_step_;
   std::shared_ptr<const Layout> layout_;
   bool regularized_;
-  std::optional<BlockId> sparse_block_;
-  SparseCounts sparse_;
+  double most_weight_;
+  std::optional<BlockId> word_block_;
+  std::optional<SparseCounts> sparse_;
   TopicStore topics_;
   Sweeper sweeper_;
   std::vector<float> weights_;

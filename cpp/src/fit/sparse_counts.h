@@ -11,7 +11,6 @@ namespace transartm {
 // For each vertex of a block, the topics in which it has a count. Rows may change concurrently.
 class SparseCounts {
  public:
-  SparseCounts() = default;
   // A row never lists more topics than its vertex has occurrences.
   SparseCounts(std::span<const uint64_t> occurrences, size_t topics) {
     size_t offset = 0;
@@ -25,8 +24,6 @@ class SparseCounts {
     topics_.resize(offset + kPrefetchRoom);
     counts_.resize(offset + kPrefetchRoom);
   }
-
-  size_t size() const { return rows_.size(); }
 
   void Clear() {
     for (simd::SparseRow& row : rows_) {
@@ -64,7 +61,6 @@ class SparseCounts {
   }
 
   void Describe(simd::Numerators& numerators) const {
-    numerators.num_sparse = rows_.size();
     numerators.sparse_rows = rows_.data();
     numerators.sparse_topics = topics_.data();
     numerators.sparse_counts = counts_.data();

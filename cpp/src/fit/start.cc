@@ -4,14 +4,14 @@
 #include <numeric>
 
 #include "base/hash.h"
-#include "fit/knob.h"
+#include "fit/folds.h"
 
 namespace transartm {
 namespace {
 
 // The share of a topic's starting counts that its container gives.
-const double kSeedShare = Knob("sw", 0.25);
-constexpr size_t kCandidatesPerTopic = 8;
+constexpr double kSeedShare = 0.25;
+constexpr size_t kCandidatesPerTopic = 2;
 
 // A container as a sparse vector over the rows of Phi.
 struct Seed {
@@ -19,11 +19,15 @@ struct Seed {
   double weight = 0;
 };
 
-std::vector<Seed> Candidates(const Training& training, std::span<const BatchPart> parts,
-                             EStep& e_step) {
+std::vector<Seed> Candidates(const Training& training, size_t sample_edges, EStep& e_step) {
+  const Collection& data = training.data;
+  const size_t needed =
+      kCandidatesPerTopic * training.options.num_topics * data.num_edges() / data.num_containers();
   std::vector<Seed> seeds;
   std::vector<float> weights;
-  for (const BatchPart& part : parts) {
+  for (BatchPart part : Sample(data, std::max(sample_edges, needed))) {
+    // Not the containers that the history follows, which would then look too well fitted.
+    part.stripe = part.num_stripes - 1;
     const std::shared_ptr<const Batch> batch = e_step.reader().Read(part);
     weights.resize(batch->num_edges());
     e_step.vertices().Weigh(*batch, 0, weights.size(), weights.data());
@@ -47,8 +51,7 @@ std::vector<Seed> Candidates(const Training& training, std::span<const BatchPart
 }  // namespace
 
 std::shared_ptr<Matrix> StartingCounters(const Training& training, const DataScale& scale,
-                                         std::span<const BatchPart> candidates, EStep& e_step,
-                                         MStep& m_step) {
+                                         size_t sample_edges, EStep& e_step, MStep& m_step) {
   const std::shared_ptr<const ModelState> model = training.store.state();
   const size_t topics = model->num_topics();
   std::shared_ptr<Matrix> counters = m_step.SpareMatrix();
@@ -62,7 +65,7 @@ std::shared_ptr<Matrix> StartingCounters(const Training& training, const DataSca
     }
   });
 
-  const std::vector<Seed> seeds = Candidates(training, candidates, e_step);
+  const std::vector<Seed> seeds = Candidates(training, sample_edges, e_step);
   const double topic_weight =
       std::accumulate(scale.block_weights.begin(), scale.block_weights.end(), 0.0) /
       static_cast<double>(topics);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <memory>
 
 #include "em/e_step.h"
 #include "em/m_step.h"
@@ -10,9 +10,9 @@
 namespace transartm {
 
 // The counters that a fit starts from: each vertex's weight spread over the topics as the model's
-// random Phi spreads it, and in each topic one container from `candidates`.
+// random Phi spreads it, and in each topic one random container from a sample of at least
+// `sample_edges`.
 std::shared_ptr<Matrix> StartingCounters(const Training& training, const DataScale& scale,
-                                         std::span<const BatchPart> candidates, EStep& e_step,
-                                         MStep& m_step);
+                                         size_t sample_edges, EStep& e_step, MStep& m_step);
 
 }  // namespace transartm

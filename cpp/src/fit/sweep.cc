@@ -14,6 +14,15 @@ constexpr size_t kLaneFloats = 2048;
 enum LaneRow { kCounts, kPrior, kScaled, kRunningSums, kRowsPerLane };
 constexpr size_t kScratchRows = 2;
 
+// Lanes jump between short runs of the batch, which the CPU does not foresee.
+void Prefetch(const simd::Sweep& sweep, size_t first, size_t last) {
+  constexpr size_t kPerLine = 64 / sizeof(uint32_t);
+  for (size_t x = first; x < last; x += kPerLine) {
+    __builtin_prefetch(sweep.offsets ? sweep.offsets + x : sweep.vertices + x);
+    __builtin_prefetch(sweep.new_topics + x, 1);
+  }
+}
+
 }  // namespace
 
 Sweeper::Sweeper(size_t topics, size_t num_blocks, ProcessorPool& pool)
@@ -82,12 +91,14 @@ void Sweeper::Work(const Task& task, std::atomic<size_t>& next_piece, Worker& wo
     if (index >= pieces_.size()) return false;
     if (index % 32 == 0) pool_.CheckStop();
     const Piece& piece = pieces_[index];
+    const Piece& soon = pieces_[std::min(index + pool_.size(), pieces_.size() - 1)];
+    Prefetch(task.sweep, soon.first, soon.last);
     if (piece.start) {
       std::copy_n(piece.start, 2 * stride_, lane.counts);
     } else {
       Open(task, piece.container, lane.counts, lane.counts + stride_, scratch);
     }
-    if (task.numerators.num_sparse > 0) kernels_.scale(task.numerators, lane);
+    if (task.numerators.num_words > 0) kernels_.scale(task.numerators, lane);
     lane.next = piece.first;
     lane.end = piece.last;
     return true;

@@ -31,11 +31,13 @@ struct Numerators {
   // By block: what is left of a numerator without any counts.
   const float* floors;
 
-  // The rows [first_sparse, first_sparse + num_sparse), which make up `sparse_block`, instead list
-  // their nonzero counts, without the floor. They occur only in edges of one vertex.
-  size_t first_sparse;
-  size_t num_sparse;
-  uint32_t sparse_block;
+  // The block with a fast path, if any: the rows [first_word, first_word + num_words), which occur
+  // only in edges of one vertex.
+  uint32_t word_block;
+  size_t first_word;
+  size_t num_words;
+  bool only_words;  // there is no other block
+  // If not null, these list the words' nonzero counts, without the floor, in place of `dense`.
   const SparseRow* sparse_rows;
   const Topic* sparse_topics;
   const float* sparse_counts;
@@ -61,7 +63,7 @@ struct Lane {
   size_t end;
   const float* prior;
   float* counts;  // n_td + prior
-  // With sparse rows: max(0, counts) / totals of their block, and its sum.
+  // With words: max(0, counts) / totals of their block and, if they are sparse, its sum.
   float* scaled;
   double scaled_sum;
   float* running_sums;  // scratch

@@ -7,9 +7,22 @@ namespace {
 
 // Edges taken together, so that they share one horizontal sum and one division.
 constexpr size_t kGroup = kLanes < 8 ? kLanes : 8;
-// How many vertices ahead gather and scatter ask for rows.
+// How many edges ahead gather and scatter ask for rows.
 constexpr size_t kPrefetchDistance = 12;
 constexpr float kSmallest = 1e-16f;  // kSmallestProbability
+
+// Asks for the topics [begin, end) of the rows in `matrix` of a short edge that comes soon.
+ALWAYS_INLINE void PrefetchAhead(const PhiRows& phi, const Edges& edges, size_t entry,
+                                 size_t length, const float* matrix, size_t begin, size_t end) {
+  const size_t ahead = entry + kPrefetchDistance * length;
+  if (ahead + length > edges.num_entries) return;
+  for (size_t j = 0; j < length; ++j) {
+    const uint32_t row = phi.row_of[edges.vertices[ahead + j]];
+    if (row == kUnknownRow) continue;
+    for (size_t t = begin; t < end; t += kLineFloats)
+      __builtin_prefetch(matrix + row * phi.stride + t);
+  }
+}
 
 void Gather(const PhiRows& phi_rows, const Edges& edges, float* products, float* scratch,
             Segment& segment) {
@@ -29,6 +42,7 @@ void Gather(const PhiRows& phi_rows, const Edges& edges, float* products, float*
     float* product = products + i * phi.stride;
     segment.rows[i] = product;
     if (length <= kLongestShortEdge) {
+      PrefetchAhead(phi, edges, begin, length, phi.values, 0, width);
       const ShortProduct factors(phi, vertices, length);
       for (size_t t = 0; t < width; t += kLanes) Store(product + t, factors.At(t));
       segment.shifts[i] = kProductShift;
@@ -208,6 +222,7 @@ void Scatter(const PhiRows& phi_rows, const Edges& edges, const float* theta, co
         add(counters + t, Load(row + t) * Load(theta + t) * ratio);
       }
     } else if (length <= kLongestShortEdge) {
+      PrefetchAhead(phi, edges, entry, length, slice.values, begin, end);
       const ShortProduct factors(phi, vertices, length);
       float* a = counters_of(vertices[0]);
       float* b = counters_of(vertices[1]);

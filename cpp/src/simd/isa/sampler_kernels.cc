@@ -11,6 +11,7 @@ using Topics = Topic __attribute__((vector_size(kLanes * sizeof(Topic))));
 constexpr size_t kSparseDistance = 3;  // edges ahead
 // Keeps the product of three probabilities and a count within the range of a float.
 constexpr float kShortScale = 0x1p50f;
+constexpr float kLeastNumerator = 1e-20f;
 
 ALWAYS_INLINE Ints LoadTopics(const Topic* from) {
   return __builtin_convertvector(Load<Topics>(from), Ints);
@@ -19,7 +20,8 @@ ALWAYS_INLINE Ints LoadTopics(const Topic* from) {
 // One edge in the middle of its draw.
 struct Draw {
   size_t edge;
-  int32_t old;  // the topic
+  uint32_t row;  // of its first vertex
+  int32_t old;   // the topic
   float weight;
   // The lane's running sums cover this many floats, and `lane_sums` adds up their last vector.
   size_t width;
@@ -27,6 +29,17 @@ struct Draw {
   const Topic* listed;  // the topics behind the running sums, if they are those of a sparse row
   size_t chosen;
 };
+
+ALWAYS_INLINE bool IsWord(const Numerators& table, const Draw& draw) {
+  return table.only_words || draw.row - table.first_word < table.num_words;
+}
+
+// phi_vt in the edge's old topic, without the edge's own count of the vertex and of its block.
+ALWAYS_INLINE float LeftOut(const Numerators& table, size_t block, size_t topic, float numerator,
+                            float own_of_vertex, float own_of_block) {
+  const float left = Max(numerator - own_of_vertex, table.floors[block]);
+  return left / Max(table.totals[block * table.stride + topic] - own_of_block, left + 1e-30f);
+}
 
 // phi_vt of one vertex, with the edge's own count left out.
 struct Factor {
@@ -39,9 +52,7 @@ struct Factor {
     values = table.dense + row * table.stride;
     inverse_totals = table.inverse_totals + block * table.stride;
     const size_t at = old == kNoTopic ? 0 : old;
-    const float left = Max(values[at] - own * copies, table.floors[block]);
-    const float total = table.totals[block * table.stride + at] - own * in_block;
-    at_old = left / Max(total, left + 1e-30f);
+    at_old = LeftOut(table, block, at, values[at], own * copies, own * in_block);
   }
 
   ALWAYS_INLINE Floats At(size_t t) const {
@@ -71,15 +82,17 @@ ALWAYS_INLINE size_t Choose(const float* running_sums, const Draw& draw, float p
   const size_t lane = __builtin_ctz(~TrueBits(draw.lane_sums <= point));
   const float* sums = running_sums + lane % kLanes;
   const float target = fraction * sums[draw.width - kLanes];
-  size_t vector = 0;
+  size_t at = 0;
   for (size_t left = draw.width / kLanes; left > 1; left -= left / 2) {
-    vector += (sums[(vector + left / 2 - 1) * kLanes] <= target) * (left / 2);
+    const size_t half = left / 2 * kLanes;
+    at += half & -static_cast<size_t>(sums[at + half - kLanes] <= target);
   }
-  return lane == kLanes ? draw.width : vector * kLanes + lane;
+  return lane == kLanes ? draw.width : at + lane;
 }
 
-void WeighLong(const Numerators& table, const uint32_t* vertices, size_t length, float own,
-               const Lane& lane, float* scratch, float* in_block, Draw& draw) {
+[[gnu::noinline]] void WeighLong(const Numerators table, const uint32_t* vertices, size_t length,
+                                 float own, const Lane& lane, float* scratch, float* in_block,
+                                 Draw& draw) {
   const auto block_of = [&](size_t i) { return table.block_of[table.row_of[vertices[i]]]; };
   for (size_t i = 0; i < length; ++i) in_block[block_of(i)] += 1;
   const LongProduct product{lane.running_sums, scratch, 0, WholeVectors(table.topics)};
@@ -115,8 +128,8 @@ ALWAYS_INLINE void WeighSparse(const Numerators& table, const SparseRow& row, fl
 ALWAYS_INLINE void PrefetchSparse(const Numerators& table, const Sweep& sweep, size_t x) {
   if (sweep.offsets || x + 2 * kSparseDistance >= sweep.num_edges) return;
   const auto sparse_index = [&](size_t edge) {
-    const size_t index = table.row_of[sweep.vertices[edge]] - table.first_sparse;
-    return index < table.num_sparse ? index : 0;
+    const size_t index = table.row_of[sweep.vertices[edge]] - table.first_word;
+    return index < table.num_words ? index : 0;
   };
   __builtin_prefetch(table.sparse_rows + sparse_index(x + 2 * kSparseDistance));
   const size_t offset = table.sparse_rows[sparse_index(x + kSparseDistance)].offset;
@@ -126,28 +139,27 @@ ALWAYS_INLINE void PrefetchSparse(const Numerators& table, const Sweep& sweep, s
     __builtin_prefetch(table.sparse_counts + offset + 16 * line);
 }
 
-ALWAYS_INLINE void Weigh(const Numerators& table, const Sweep& sweep, const Lane& lane,
-                         size_t width, float* scratch, float* block_scratch, Draw& draw) {
-  const size_t x = draw.edge;
-  const size_t entry = sweep.offsets ? sweep.offsets[x] : x;
-  const size_t length = sweep.offsets ? sweep.offsets[x + 1] - entry : 1;
-  const uint32_t* vertices = sweep.vertices + entry;
+// The row of the next edge's first vertex, to prefetch.
+ALWAYS_INLINE const float* NextRow(const Numerators& table, const Sweep& sweep, size_t x) {
+  const size_t next = x + (x + 1 < sweep.num_edges);
+  return table.dense +
+         table.row_of[sweep.vertices[sweep.offsets ? sweep.offsets[next] : next]] * table.stride;
+}
+
+ALWAYS_INLINE void WeighOther(const Numerators& table, const Sweep& sweep, const Lane& lane,
+                              size_t width, float* scratch, float* block_scratch, Draw& draw) {
+  const size_t length = sweep.offsets ? sweep.offsets[draw.edge + 1] - sweep.offsets[draw.edge] : 1;
+  const uint32_t* vertices =
+      sweep.vertices + (sweep.offsets ? sweep.offsets[draw.edge] : draw.edge);
   const float own = draw.weight * sweep.counted;
   const float* counts = lane.counts;
-  const float* soon =
-      table.dense + table.row_of[vertices[x + 1 < sweep.num_edges ? length : 0]] * table.stride;
+  const float* soon = NextRow(table, sweep, draw.edge);
   const auto count = [&](size_t t) {
     __builtin_prefetch(soon + t);
     return Max(Load(counts + t), Floats{});
   };
   const auto factor = [&](size_t i) { return Factor(table, vertices[i], draw.old, own); };
-  draw.listed = nullptr;
-
-  if (const size_t index = table.row_of[vertices[0]] - table.first_sparse;
-      index < table.num_sparse) {
-    PrefetchSparse(table, sweep, x);
-    WeighSparse(table, table.sparse_rows[index], own, lane, draw);
-  } else if (length == 1) {
+  if (length == 1) {
     const Factor a = factor(0);
     Accumulate(width, lane.running_sums, draw, [&](size_t t) { return a.At(t) * count(t); });
   } else if (length == 2) {
@@ -163,6 +175,26 @@ ALWAYS_INLINE void Weigh(const Numerators& table, const Sweep& sweep, const Lane
   }
 }
 
+ALWAYS_INLINE void Weigh(const Numerators& table, const Sweep& sweep, const Lane& lane,
+                         size_t width, float* scratch, float* block_scratch, Draw& draw) {
+  draw.listed = nullptr;
+  if (!IsWord(table, draw)) {
+    WeighOther(table, sweep, lane, width, scratch, block_scratch, draw);
+  } else if (table.sparse_rows) {
+    PrefetchSparse(table, sweep, draw.edge);
+    WeighSparse(table, table.sparse_rows[draw.row - table.first_word], draw.weight * sweep.counted,
+                lane, draw);
+  } else {
+    const float* row = table.dense + draw.row * table.stride;
+    const float* soon = NextRow(table, sweep, draw.edge);
+    const float* scaled = lane.scaled;
+    Accumulate(width, lane.running_sums, draw, [&](size_t t) {
+      __builtin_prefetch(soon + t);
+      return Max(Load(row + t), Splat(kLeastNumerator)) * Load(scaled + t);
+    });
+  }
+}
+
 ALWAYS_INLINE void Pick(const Numerators& table, const Sweep& sweep, const Lane& lane, size_t width,
                         Draw& draw) {
   uint64_t bits = (sweep.seed + draw.edge) * 0x9E3779B97F4A7C15ull;
@@ -174,7 +206,7 @@ ALWAYS_INLINE void Pick(const Numerators& table, const Sweep& sweep, const Lane&
   if (draw.listed) {
     // Either one of the listed counts explains the edge, or the floor under all topics does.
     const float listed = draw.lane_sums[kLanes - 1];
-    const float unlisted = table.floors[table.sparse_block] * static_cast<float>(lane.scaled_sum);
+    const float unlisted = table.floors[table.word_block] * static_cast<float>(lane.scaled_sum);
     const float point = first * (listed + unlisted);
     if (point < listed) {
       draw.chosen = draw.listed[Choose(lane.running_sums, draw, point, second)];
@@ -188,18 +220,41 @@ ALWAYS_INLINE void Pick(const Numerators& table, const Sweep& sweep, const Lane&
   draw.chosen = topic < table.topics ? topic : fallback;
 }
 
-ALWAYS_INLINE void AddCount(const Numerators& table, Lane& lane, size_t topic, float amount) {
-  // Rounding must not eat the prior when a large weight leaves.
-  const float count = lane.counts[topic] = Max(lane.counts[topic] + amount, lane.prior[topic]);
-  if (table.num_sparse == 0) return;
+ALWAYS_INLINE void Rescale(const Numerators& table, Lane& lane, size_t topic) {
+  if (!table.only_words && table.num_words == 0) return;
   const float scaled =
-      Max(count, 0.f) * table.inverse_totals[table.sparse_block * table.stride + topic];
-  lane.scaled_sum += static_cast<double>(scaled) - lane.scaled[topic];
+      Max(lane.counts[topic], 0.f) * table.inverse_totals[table.word_block * table.stride + topic];
+  if (table.sparse_rows) lane.scaled_sum += static_cast<double>(scaled) - lane.scaled[topic];
   lane.scaled[topic] = scaled;
 }
 
+// Takes the lane's next edge out of its container's counts.
+ALWAYS_INLINE void BeginDraw(const Numerators& table, const Sweep& sweep, Lane& lane, Draw& draw) {
+  const size_t x = draw.edge = lane.next++;
+  const size_t old = draw.old = sweep.old_topics[x];
+  const float weight = draw.weight = sweep.weights[x];
+  draw.row = table.row_of[sweep.vertices[sweep.offsets ? sweep.offsets[x] : x]];
+  if (old == kNoTopic) return;
+  // Rounding must not eat the prior when a large weight leaves.
+  const float count = lane.counts[old] = Max(lane.counts[old] - weight, lane.prior[old]);
+  if (!IsWord(table, draw) || table.sparse_rows) return Rescale(table, lane, old);
+  // Until the draw ends, this one factor also leaves the edge out of the word's row.
+  const float numerator = Max(table.dense[draw.row * table.stride + old], kLeastNumerator);
+  const float own = weight * sweep.counted;
+  lane.scaled[old] =
+      Max(count, 0.f) * LeftOut(table, table.word_block, old, numerator, own, own) / numerator;
+}
+
+ALWAYS_INLINE void EndDraw(const Numerators& table, const Sweep& sweep, Lane& lane,
+                           const Draw& draw) {
+  sweep.new_topics[draw.edge] = static_cast<Topic>(draw.chosen);
+  lane.counts[draw.chosen] += draw.weight;
+  if (draw.old != kNoTopic && !table.sparse_rows) Rescale(table, lane, draw.old);
+  Rescale(table, lane, draw.chosen);
+}
+
 void Scale(const Numerators& table, Lane& lane) {
-  const float* inverse_totals = table.inverse_totals + table.sparse_block * table.stride;
+  const float* inverse_totals = table.inverse_totals + table.word_block * table.stride;
   Floats sum{};
   for (size_t t = 0; t < table.stride; t += kLanes) {
     const Floats scaled = Max(Load(lane.counts + t), Floats{}) * Load(inverse_totals + t);
@@ -209,30 +264,57 @@ void Scale(const Numerators& table, Lane& lane) {
   lane.scaled_sum = Sum(sum);
 }
 
-// Each stage runs over all lanes, so that its long chains of dependent steps overlap.
-void Advance(const Numerators& numerators, const Sweep& whole_sweep, Lane* lanes, size_t num_lanes,
-             size_t steps, float* scratch, float* block_scratch) {
-  const Numerators table = numerators;
-  const Sweep sweep = whole_sweep;
-  const size_t width = WholeVectors(table.topics);
+enum Path { kAnyEdges, kDenseWords, kSparseWords };
+
+// Each stage runs over all lanes, so that its long chains of dependent steps overlap. What the path
+// and a kWidth other than 0 fix, the compiler drops from the loop.
+template <Path kPath, size_t kWidth = 0>
+void AdvanceAs(const Numerators& numerators, const Sweep& whole_sweep, Lane* caller_lanes,
+               size_t num_lanes, size_t steps, float* scratch, float* block_scratch) {
+  Numerators table = numerators;
+  Sweep sweep = whole_sweep;
+  table.only_words = kPath != kAnyEdges;
+  if (kPath != kAnyEdges) {
+    sweep.offsets = nullptr;
+    table.word_block = 0;
+    table.first_word = 0;
+  }
+  if (kPath == kDenseWords) table.sparse_rows = nullptr;
+  if (kPath == kSparseWords && !table.sparse_rows) __builtin_unreachable();
+  const size_t width = kWidth ? kWidth : WholeVectors(table.topics);
+  Lane lanes[kMostLanes];
   Draw draws[kMostLanes];
-  for (size_t step = 0; step < steps; ++step) {
-    for (size_t i = 0; i < num_lanes; ++i) {
-      Draw& draw = draws[i];
-      draw.edge = lanes[i].next++;
-      draw.old = sweep.old_topics[draw.edge];
-      draw.weight = sweep.weights[draw.edge];
-      if (draw.old != kNoTopic) AddCount(table, lanes[i], draw.old, -draw.weight);
-    }
+
+  for (size_t i = 0; i < num_lanes; ++i)
+    BeginDraw(table, sweep, lanes[i] = caller_lanes[i], draws[i]);
+  while (steps-- > 0) {
     for (size_t i = 0; i < num_lanes; ++i) {
       Weigh(table, sweep, lanes[i], width, scratch, block_scratch, draws[i]);
     }
-    for (size_t i = 0; i < num_lanes; ++i) Pick(table, sweep, lanes[i], width, draws[i]);
     for (size_t i = 0; i < num_lanes; ++i) {
-      sweep.new_topics[draws[i].edge] = static_cast<Topic>(draws[i].chosen);
-      AddCount(table, lanes[i], draws[i].chosen, draws[i].weight);
+      if (kPath == kDenseWords) {
+        draws[i].listed = nullptr;
+        draws[i].width = width;
+      }
+      Pick(table, sweep, lanes[i], width, draws[i]);
+    }
+    for (size_t i = 0; i < num_lanes; ++i) {
+      EndDraw(table, sweep, lanes[i], draws[i]);
+      if (steps > 0) BeginDraw(table, sweep, lanes[i], draws[i]);
     }
   }
+  for (size_t i = 0; i < num_lanes; ++i) caller_lanes[i] = lanes[i];
+}
+
+void Advance(const Numerators& table, const Sweep& sweep, Lane* lanes, size_t num_lanes,
+             size_t steps, float* scratch, float* block_scratch) {
+  const size_t width = WholeVectors(table.topics);
+  const auto advance = !table.only_words     ? AdvanceAs<kAnyEdges>
+                       : table.sparse_rows   ? AdvanceAs<kSparseWords>
+                       : width == 2 * kLanes ? AdvanceAs<kDenseWords, 2 * kLanes>
+                       : width == 4 * kLanes ? AdvanceAs<kDenseWords, 4 * kLanes>
+                                             : AdvanceAs<kDenseWords>;
+  advance(table, sweep, lanes, num_lanes, steps, scratch, block_scratch);
 }
 
 size_t Find(const Topic* topics, size_t size, Topic topic) {
