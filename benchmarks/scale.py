@@ -39,7 +39,8 @@ def timed_fit(folder: Path, topics: int, method: str, options: dict[str, object]
     dense = len(model._core.state.vocabulary) * topics * 4 / 1e6
     print(
         f"{data}, T = {topics}, {method}({options}): {time.perf_counter() - start:.1f} s "
-        f"({time.process_time():.1f} CPU), peak {peak_megabytes():.0f} MB, dense Phi {dense:.0f} MB",
+        f"({time.process_time():.1f} CPU), peak {peak_megabytes():.0f} MB, "
+        f"dense Phi {dense:.0f} MB",
         flush=True,
     )
 

@@ -120,8 +120,8 @@ def test_a_killed_fit_resumes_to_the_same_bits(call, tmp_path):
     # A thread of the child kills it at the first checkpoint that holds some updates.
     code = f"""
         import os, sys, threading, transartm as ta
-        def watch():
-            while not os.path.exists(sys.argv[2]) or len(ta.load(sys.argv[2])._core.history()) < {least}:
+        def watch(path=sys.argv[2]):
+            while not os.path.exists(path) or len(ta.load(path)._core.history()) < {least}:
                 pass
             os.kill(os.getpid(), 9)
         model, data = ta.MasterModel(num_topics=40), ta.Collection.read(sys.argv[1])
