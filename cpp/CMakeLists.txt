@@ -11,3 +11,6 @@ target_link_libraries(transartm PUBLIC Threads::Threads)
 set_source_files_properties(src/base/version.cc PROPERTIES
   COMPILE_DEFINITIONS TRANSARTM_VERSION="${PROJECT_VERSION}")
 include(cmake/kernels.cmake)
+if(NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()

@@ -39,9 +39,11 @@ def display_names(state: _core.ModelState, block: int, texts: list[str]) -> list
 
 def topic_columns(frame: pd.DataFrame, topics: Sequence[str], what: str) -> npt.NDArray[Any]:
     """The frame's values in the model's order of topics. Numbered columns count by position."""
+    import pandas as pd
+
     if set(frame.columns) == set(topics):
         frame = frame[list(topics)]
-    elif list(frame.columns) != list(range(len(frame.columns))):
+    elif not frame.columns.equals(pd.RangeIndex(len(frame.columns))):
         unknown = [name for name in frame.columns if name not in topics]
         missing = [name for name in topics if name not in frame.columns]
         raise ValueError(

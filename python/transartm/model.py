@@ -279,7 +279,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         """Each topic's share of all counts."""
         import pandas as pd
 
-        return pd.Series(self._core.state.topic_sizes(), index=self.topic_names, name="size")
+        return pd.Series(self._core.state.topic_sizes(), index=list(self.topic_names), name="size")
 
     def get_phi(
         self, modality: str | None = None, transaction_type: str | None = None

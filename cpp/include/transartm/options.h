@@ -79,7 +79,7 @@ struct OnlineOptions {
   bool asynchronous = false;
   // Update i, counted from 1 across calls, has weight (tau0 + i)^-kappa and decay 1 - weight.
   double tau0 = 1;
-  double kappa = 0.3;
+  double kappa = 0.5;
   size_t update_every = 1;  // batches
   // Replaces the three settings above.
   std::vector<OnlineUpdate> updates;

@@ -1,0 +1,10 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/transartm)
+set(version_file ${CMAKE_CURRENT_BINARY_DIR}/transartmConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
+install(TARGETS transartm EXPORT transartmTargets)
+install(DIRECTORY include/transartm DESTINATION include)
+install(EXPORT transartmTargets NAMESPACE transartm:: DESTINATION ${package_folder})
+install(FILES cmake/transartmConfig.cmake ${version_file} DESTINATION ${package_folder})
