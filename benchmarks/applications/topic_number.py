@@ -1,9 +1,12 @@
-"""Finding the number of planted topics, starting from 60."""
+"""Finding the number of planted topics, starting from 60.
+
+The strength is the greatest whose validation perplexity is within 1% of the best.
+"""
 
 from pathlib import Path
 
 import numpy as np
-from _table import Row, best
+from _table import Row
 
 import transartm as ta
 from transartm.regularizers import SelectTopics
@@ -31,13 +34,14 @@ def alive(model: ta.MasterModel) -> int:
 
 def run(_: Path) -> list[Row]:
     rows = []
-    for topics, seeds in ((20, (0, 1, 2)), (10, (0,)), (30, (0,))):
+    for topics, seeds in ((20, (3, 4, 5)), (10, (3,)), (30, (3,))):
         found, plain = [], []
         for seed in seeds:
             train, validation = planted(topics, seed)
             models = {strength: fitted(train, strength) for strength in (0, 0.3, 0.6, 0.9)}
-            scores = {key: -each.perplexity(validation, True) for key, each in models.items()}
-            found.append(alive(models[best(scores, scores.__getitem__)]))
+            scores = {key: each.perplexity(validation, True) for key, each in models.items()}
+            strongest = max(key for key in scores if scores[key] <= 1.01 * min(scores.values()))
+            found.append(alive(models[strongest]))
             plain.append(alive(models[0]))
         counts = (", ".join(map(str, each)) for each in (found, plain))
         rows.append(Row("Number of topics", f"left of {START}, {topics} planted", *counts))

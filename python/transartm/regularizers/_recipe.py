@@ -52,8 +52,8 @@ def interpretable(
         SmoothSparsePhi(strength=0.03, topics="background", modalities=names, name="smoothing"),
         Decorrelate(strength=0.03, topics="subject", modalities=names),
         SmoothSparsePhi(
-            strength=[0, 0, 0, 0, -0.1, -0.2, -0.3, -0.4],
-            frequency_power=0.5,
+            strength=[0, 0, 0, 0, -0.1, -0.2, -0.5, -0.9],
+            frequency_power=0.25,
             result_only=True,
             topics="subject",
             modalities=names,
