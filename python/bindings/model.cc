@@ -83,8 +83,12 @@ void BindModel(py::module_& module) {
       .def_property_readonly("fitted", &MasterModel::fitted)
       .def_property_readonly("state", &MasterModel::state)
       .def("history", &HistoryRows)
-      .def("initialize", &MasterModel::Initialize, "data"_a,
-           py::call_guard<py::gil_scoped_release>())
+      .def(
+          "initialize",
+          [](MasterModel& model, const Collection& data) {
+            Monitored(py::none(), [&](const Monitor& m) { model.Initialize(data, m); });
+          },
+          "data"_a)
       .def("fit", &Fit, "data"_a, "max_passes"_a, "checkpoint"_a, "seconds"_a, "validation"_a,
            "progress"_a)
       .def("fit_offline", &FitOffline, "data"_a, "passes"_a, "decay"_a, "batch_weights"_a,

@@ -60,7 +60,9 @@ def history(rows: list[tuple[int, int, list[tuple[str, float]]]]) -> pd.DataFram
         {"update": update, "inferred_with": old, **dict(values)} for update, old, values in rows
     ]
     frame = pd.DataFrame(records, columns=None if records else ["update", "inferred_with"])
-    return frame.set_index("update")
+    # An update whose batches lack a type has no new figure for it.
+    frame = frame.set_index("update").ffill()
+    return frame.astype(dict.fromkeys(frame.columns[frame.isna().any()], "Float64"))
 
 
 def top_vertices(

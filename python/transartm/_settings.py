@@ -24,13 +24,13 @@ def assign(options: _core.ModelOptions, name: str, value: Any) -> None:
         value = built(name, value)
     elif isinstance(value, Mapping):
         value = dict(value)
+    if name == "num_topics" and value != options.num_topics:
+        options.topic_names = []
     try:
         setattr(options, name, value)
     except TypeError:
         error = ValueError if isinstance(value, int) and value < 0 else TypeError
         raise error(f"{name} cannot be {value!r}") from None
-    if name == "num_topics":
-        options.topic_names = []
 
 
 def built(name: str, parts: Iterable[Regularizer | Score] | Regularizer | Score) -> list[Any]:

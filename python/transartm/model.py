@@ -265,7 +265,8 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         """The scores of each update.
 
         Scores of Phi describe the Phi that the update made. Scores of the data are gathered on the
-        way there, and describe the Phi of the update in the column ``inferred_with``.
+        way there, and describe the Phi of the update in the column ``inferred_with``. A score
+        that an update had no data for keeps its last value, and is <NA> before its first.
         """
         return _frames.history(self._core.history())
 

@@ -134,3 +134,12 @@ def test_tiny_and_odd_collections_give_proper_distributions(counts, topics):
     model = ta.MasterModel(num_topics=topics).fit(data)
     np.testing.assert_allclose(model.get_phi().astype(float).sum(), 1, rtol=1e-5)
     np.testing.assert_allclose(model.transform(data).sum(axis=1), 1, rtol=1e-4)
+
+
+def test_a_transaction_of_no_weight_among_words_changes_little():
+    counts = planted_counts(9)[0]
+    texts = [[("default", [("word", f"w{w}")], row[w]) for w in row.nonzero()[0]] for row in counts]
+    plain = to_collection(texts)
+    texts[0].insert(0, ("default", [("word", "w1"), ("word", "w2")], 1e-60))
+    one, other = (ta.MasterModel(num_topics=5).fit(data) for data in (plain, to_collection(texts)))
+    assert other.perplexity(plain) == pytest.approx(one.perplexity(plain), rel=0.01)

@@ -1,6 +1,7 @@
 """What MasterModel does with unusual data and settings."""
 
 import dataclasses
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -229,3 +230,52 @@ def test_top_vertices_rank_by_probability_or_lift(texts):
     assert list(top["vertex"]) == list(phi["topic_1"].nlargest(4).index)
     top = model.top_vertices(4, relevance=0).query("topic == 'topic_1'")
     assert_allclose(top["lift"], lift["topic_1"].nlargest(4), rtol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["fit_online", "partial_fit"])
+def test_a_vertex_that_comes_late_is_still_learnt(method):
+    counts = np.tile([5000, 3000, 0], (300, 1))
+    counts[0, 2] = counts[280:, 2] = 4000
+    data = ta.Collection.from_counts(counts, batch_containers=1)
+    options = {"decay": 0.5} if method == "partial_fit" else {"kappa": 0.1}
+    model = getattr(ta.MasterModel(num_topics=1), method)(data, **options)
+    assert model.get_phi().loc[2, "topic_0"] == pytest.approx(1 / 3, abs=0.01)
+
+
+def test_an_empty_column_is_unknown_until_a_fit_meets_it():
+    train, test = (ta.Collection.from_counts(rows) for rows in ([[3, 0, 1]], [[3, 4, 1]]))
+    model = pickle.loads(pickle.dumps(ta.MasterModel(num_topics=1).fit_offline(train, 2)))
+    assert model.evaluate(test)["perplexity.unknown_share"] == 0.5
+    assert model.perplexity(test) == pytest.approx(model.perplexity(train))
+    assert_allclose(model.fit_offline(test, 1).get_phi()["topic_0"], [3 / 8, 4 / 8, 1 / 8])
+
+
+@pytest.mark.parametrize("method", ["fit", "fit_offline"])
+def test_a_fit_that_fails_at_once_leaves_the_earlier_model(texts, method):
+    model = ta.MasterModel(num_topics=3).fit(texts, max_passes=4)
+    before = model._core.to_bytes()
+    model.regularizers = [SmoothSparsePhi(tau=-1e6)]
+    with pytest.raises(ta.FitError):
+        getattr(model, method)(texts)
+    model.regularizers = []
+    assert hash(model._core.to_bytes()) == hash(before)
+
+
+def test_setting_phi_back_changes_nothing(texts):
+    model = ta.MasterModel(topic_names=["a", "b"]).fit(texts, max_passes=4)
+    theta = model.transform(texts)
+    model.num_topics = 2
+    assert_frame_equal(model.set_phi(model.get_phi()).transform(texts), theta)
+
+
+def test_the_logarithm_stands_in_for_a_perplexity_that_overflows():
+    data = to_collection([[("basket", [("product", f"p{i}") for i in range(200)], 1)]])
+    model = ta.MasterModel(num_topics=1).fit_offline(data, 1)
+    with pytest.warns(UserWarning, match="perplexity.log"):
+        assert model.evaluate(data)["perplexity.log"] == pytest.approx(200 * np.log(200), rel=1e-5)
+
+
+def test_a_batch_without_a_type_leaves_no_gap_in_the_history():
+    both = [("a", [("word", "x")], 1), ("b", [("word", "x")], 1), ("b", [("word", "y")], 1)]
+    data = to_collection([both, both[:1], both], batch_containers=1)
+    assert np.isfinite(ta.MasterModel(num_topics=2).fit_online(data).history.to_numpy()).all()

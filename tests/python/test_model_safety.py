@@ -209,3 +209,18 @@ def test_importing_and_fitting_leave_no_files_and_print_nothing(tmp_path):
     with run_python(code, cwd=tmp_path, stderr=subprocess.STDOUT) as child:
         assert child.stdout.read() == ""
     assert (child.returncode, list(tmp_path.iterdir())) == (0, [])
+
+
+@pytest.mark.parametrize("method", ["fit_offline", "fit_online"])
+def test_an_interrupted_call_goes_on_in_the_same_model(data, tmp_path, monkeypatch, method):
+    def interrupt(self, task, done, total):
+        if done == 4:
+            raise KeyboardInterrupt
+
+    model, twin = (ta.MasterModel(num_topics=3).fit_online(data) for _ in range(2))
+    saving = {"checkpoint": tmp_path / "checkpoint", "checkpoint_seconds": 0}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("transartm._progress.ProgressBar.__call__", interrupt)
+        getattr(model, method)(data, **saving)
+    getattr(model, method)(data, **saving)
+    assert hash(model._core.to_bytes()) == hash(getattr(twin, method)(data)._core.to_bytes())

@@ -18,6 +18,8 @@ struct Likelihood {
 
   Likelihood& operator+=(const Likelihood& other);
 
+  // The mean of -ln p; 0 where nothing is known.
+  double LogPerplexity() const;
   // 1 where nothing is known, and at most the largest double.
   double Perplexity() const;
   double UnknownShare() const;

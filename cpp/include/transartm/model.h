@@ -48,7 +48,7 @@ class MasterModel {
   // Starts afresh, and runs our best estimator until it stops improving.
   void Fit(const Collection& data, const FitOptions& options = {}, const Monitor& monitor = {});
   // Starts afresh from a random Phi over the vertices of `data`.
-  void Initialize(const Collection& data);
+  void Initialize(const Collection& data, const Monitor& monitor = {});
   // Plain EM from the current Phi, initialised from `data` if there is none.
   void FitOffline(const Collection& data, const OfflineOptions& options = {},
                   const Monitor& monitor = {});

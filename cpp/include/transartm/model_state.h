@@ -43,6 +43,9 @@ struct Layout {
   // A vertex id is a row of Phi, and the rows of a block are consecutive.
   std::shared_ptr<const Vocabulary> vocabulary = std::make_shared<Vocabulary>();
   std::vector<RowRange> block_rows;
+  // By block, the positions within it of vertices that no fit has met, such as the empty columns of
+  // a matrix of counts. They keep their rows, but count as unknown.
+  std::map<BlockId, std::vector<uint32_t>> unseen;
   bool shared_phi = false;
   // Those seen in training, and the modalities among them that had one-vertex transactions.
   std::set<std::string> transaction_types;
@@ -59,6 +62,7 @@ struct Layout {
   std::vector<BlockId> Blocks(const Scope& scope, std::string_view owner) const;
   // 1 for each topic in the scope and 0 for the rest, padded as a row of a Matrix is.
   std::vector<float> TopicMask(const Scope& scope, std::string_view owner) const;
+  bool IsUnseen(VertexId row) const;
   // Such as "modality 'product' of type 'buy'".
   std::string Describe(BlockId block) const;
 };

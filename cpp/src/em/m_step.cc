@@ -13,6 +13,9 @@ namespace {
 
 constexpr double kLargestMass = 1e37;
 constexpr double kSmallestMass = 1e-37;
+// Decay never takes a counter below this share of its topic. EM cannot revive a zero, so a vertex
+// that stayed away for some updates would be lost for good.
+constexpr double kLeastDecayedShare = 1e-11;
 
 double Total(const std::vector<double>& sums) {
   return std::accumulate(sums.begin(), sums.end(), 0.0);
@@ -63,21 +66,19 @@ MStep::MStep(const ModelOptions& options, StateStore& store, ProcessorPool& pool
       matrices_(layout_->vocabulary->size(), layout_->num_topics()) {}
 
 std::shared_ptr<Matrix> MStep::ZeroCounters() {
-  const MatrixPool::Lease lease = matrices_.Take();
-  if (!lease.zeroed) {
-    constexpr size_t kTaskFloats = 1 << 18;
-    const size_t size = lease.matrix->rows() * lease.matrix->stride();
-    pool_.Run((size + kTaskFloats - 1) / kTaskFloats, [&](size_t task, size_t) {
-      const size_t begin = task * kTaskFloats;
-      std::fill_n(lease.matrix->data() + begin, std::min(kTaskFloats, size - begin), 0.f);
-    });
-  }
-  return lease.matrix;
+  constexpr size_t kTaskFloats = 1 << 18;
+  std::shared_ptr<Matrix> matrix = matrices_.Take();
+  const size_t size = matrix->rows() * matrix->stride();
+  pool_.Run((size + kTaskFloats - 1) / kTaskFloats, [&](size_t task, size_t) {
+    const size_t begin = task * kTaskFloats;
+    std::fill_n(matrix->data() + begin, std::min(kTaskFloats, size - begin), 0.f);
+  });
+  return matrix;
 }
 
 BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   ModelState next = *store_.state();
-  const BlockSums mass = BlendInto(*counters, *next.counts, blend);
+  const BlockSums mass = BlendInto(*counters, next, blend);
   RequireCounts(mass);
   next.counts = std::move(counters);
   next.topic_mass = std::make_shared<Matrix>(ToMatrix(mass, layout_->num_topics()));
@@ -87,9 +88,12 @@ BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   {
     const PhiTerms terms(options_, next, rows_, pool_);
     if (!terms.empty()) RequireSurvivors(terms, mass, *layout_, rows_);
+    // Initial counts are Phi itself, and free nothing. Fresh memory is slow to touch, so do that
+    // while the update can still be stopped.
+    if (store_.state()->counts == next.phi) phi = ZeroCounters();
     // Publishing the new counts first frees the memory of the old ones for the new Phi.
     store_.Publish(next);
-    phi = matrices_.Take().matrix;
+    if (!phi) phi = matrices_.Take();
     if (terms.empty()) {
       Normalise(*next.counts, mass, *phi);
     } else {
@@ -118,16 +122,22 @@ void MStep::Record(const Evaluation& evaluation, uint64_t inferred_with) {
   store_.Record(std::move(row));
 }
 
-BlockSums MStep::BlendInto(Matrix& counters, const Matrix& old, const Blend& blend) {
+BlockSums MStep::BlendInto(Matrix& counters, const ModelState& old, const Blend& blend) {
   const size_t stride = counters.stride();
   const std::vector<float> weight(stride, static_cast<float>(blend.weight));
   const std::vector<float> decay(stride, static_cast<float>(blend.decay));
+  const float least = blend.decay < 1 && old.phi_prior.empty() ? kLeastDecayedShare : 0;
   return rows_.ForEach([&](const RowTasks::Tile& tile) {
     float* values = counters.data(tile.rows.begin);
     const size_t rows = tile.rows.size();
     if (blend.weight != 1) kernels_.scale_and_clip(values, weight.data(), 0, rows, stride, values);
     if (blend.decay != 0) {
-      kernels_.add_scaled(values, decay.data(), old.data(tile.rows.begin), rows, stride, values);
+      kernels_.add_scaled(values, decay.data(), old.counts->data(tile.rows.begin), rows, stride,
+                          values);
+      const float* mass = old.topic_mass->data(tile.block);
+      for (float* row = values; least > 0 && row < values + rows * stride; row += stride) {
+        for (size_t t = 0; t < stride; ++t) row[t] = std::max(row[t], least * mass[t]);
+      }
     }
     kernels_.add_column_sums(values, rows, stride, tile.sums);
   });

@@ -32,14 +32,14 @@ class MStep {
   // empty a block of Phi. Returns the sums by which the columns of Phi were divided.
   BlockSums Update(std::shared_ptr<Matrix> counters, const Blend& blend);
   // A matrix shaped as Phi, with any content.
-  std::shared_ptr<Matrix> SpareMatrix() { return matrices_.Take().matrix; }
+  std::shared_ptr<Matrix> SpareMatrix() { return matrices_.Take(); }
   RowTasks& rows() { return rows_; }
 
   // Adds the scores of the current state to the history.
   void Record(const Evaluation& evaluation, uint64_t inferred_with);
 
  private:
-  BlockSums BlendInto(Matrix& counters, const Matrix& old, const Blend& blend);
+  BlockSums BlendInto(Matrix& counters, const ModelState& old, const Blend& blend);
   void Normalise(const Matrix& values, const BlockSums& sums, Matrix& phi);
 
   const ModelOptions& options_;

@@ -13,19 +13,14 @@ class MatrixPool {
  public:
   MatrixPool(size_t rows, size_t columns) : rows_(rows), columns_(columns) {}
 
-  struct Lease {
-    std::shared_ptr<Matrix> matrix;
-    bool zeroed;
-  };
-
-  Lease Take() {
+  // With any content.
+  std::shared_ptr<Matrix> Take() {
     std::unique_ptr<Matrix> matrix;
     {
       const std::lock_guard lock(shelf_->mutex);
       matrix = std::move(shelf_->spare);
     }
-    const bool zeroed = matrix == nullptr;
-    if (zeroed) matrix = std::make_unique<Matrix>(rows_, columns_);
+    if (!matrix) matrix = std::make_unique<Matrix>(rows_, columns_);
     const auto give_back = [weak_shelf = std::weak_ptr(shelf_)](Matrix* returned) {
       std::unique_ptr<Matrix> owned(returned);
       if (const std::shared_ptr<Shelf> shelf = weak_shelf.lock()) {
@@ -33,7 +28,7 @@ class MatrixPool {
         shelf->spare.swap(owned);
       }
     };
-    return {{matrix.release(), give_back}, zeroed};
+    return {matrix.release(), give_back};
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "transartm/history.h"
 #include "transartm/model_state.h"
@@ -36,6 +38,15 @@ class StateStore {
     const std::lock_guard lock(mutex_);
     content_.history.push_back(std::move(row));
   }
+
+  // Where a fit with a checkpoint began, until it ends or the model is changed otherwise. It lets
+  // the same call go on after an interruption. Only the thread that changes the model uses it.
+  struct Origin {
+    std::string path;
+    uint64_t state_hash;
+    uint64_t num_online_updates;
+  };
+  std::optional<Origin> unfinished;
 
   void Replace(Content content) {
     const std::lock_guard lock(mutex_);

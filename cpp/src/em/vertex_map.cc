@@ -55,6 +55,10 @@ VertexMap::VertexMap(const Layout& layout, const ModelOptions& options, const Co
       rows_[vertex] =
           layout.vocabulary->Find(*block, vocabulary_.name(vertex)).value_or(simd::kUnknownRow);
     }
+    if (!layout.unseen.empty() && rows_[vertex] != simd::kUnknownRow &&
+        layout.IsUnseen(rows_[vertex])) {
+      rows_[vertex] = simd::kUnknownRow;
+    }
     const bool known = rows_[vertex] != simd::kUnknownRow;
     all_known_ &= known;
     any_known_ |= known;

@@ -205,8 +205,7 @@ class DefaultFit {
     AlphaLearner learner(layout_->num_topics(), scale_, e_step_.vertices(), state_.priors.alpha);
     const Evaluation evaluation =
         Score(Sample(data_, kSampleEdges), [&](const Window& window) { learner.Add(window); });
-    const double before =
-        std::exchange(state_.log_likelihood, -std::log(evaluation.Total().Perplexity()));
+    const double before = std::exchange(state_.log_likelihood, -evaluation.Total().LogPerplexity());
     state_.gain = (state_.log_likelihood - before) / static_cast<double>(step.passes);
     const std::shared_ptr<const ModelState> model = training_.store.state();
     if (model->num_updates < kUpdatesBeforeLearning) return;

@@ -19,9 +19,10 @@ Likelihood& Likelihood::operator+=(const Likelihood& other) {
   return *this;
 }
 
+double Likelihood::LogPerplexity() const { return -Share(log_likelihood, known_weight); }
+
 double Likelihood::Perplexity() const {
-  return std::min(std::exp(-Share(log_likelihood, known_weight)),
-                  std::numeric_limits<double>::max());
+  return std::min(std::exp(LogPerplexity()), std::numeric_limits<double>::max());
 }
 
 double Likelihood::UnknownShare() const {

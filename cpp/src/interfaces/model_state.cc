@@ -29,8 +29,8 @@ std::optional<BlockId> Layout::BlockFor(const Block& block) const {
 }
 
 BlockId Layout::OnlyBlock(std::string_view modality, std::string_view transaction_type) const {
-  const std::vector<BlockId> found =
-      Blocks({.modalities = ListOf(modality), .transaction_types = ListOf(transaction_type)}, "Phi");
+  const std::vector<BlockId> found = Blocks(
+      {.modalities = ListOf(modality), .transaction_types = ListOf(transaction_type)}, "Phi");
   if (found.size() == 1) return found[0];
   std::string choices;
   for (const BlockId block : found) choices += (choices.empty() ? "" : "; ") + Describe(block);
@@ -77,6 +77,12 @@ std::vector<float> Layout::TopicMask(const Scope& scope, std::string_view owner)
     }
   }
   return mask;
+}
+
+bool Layout::IsUnseen(VertexId row) const {
+  const auto found = unseen.find(vocabulary->block_of(row));
+  return found != unseen.end() && std::binary_search(found->second.begin(), found->second.end(),
+                                                     row - block_rows[found->first].begin);
 }
 
 std::string Layout::Describe(BlockId block) const {

@@ -39,13 +39,16 @@ uint64_t HashData(uint64_t hash, const Collection& data, const Monitor& monitor)
   return hash;
 }
 
-uint64_t HashModel(uint64_t hash, ModelOptions options, const ModelState& state) {
+uint64_t HashOptions(uint64_t hash, ModelOptions options) {
   options.num_threads = 0;
-  hash = Combine(HashText(hash, EncodeModel(ToStored(options, {}))), state.num_updates);
-  return HashItems(hash, state.phi->data(), state.phi->rows() * state.phi->stride());
+  return HashText(hash, EncodeModel(ToStored(options, {})));
 }
 
-// Moves the entries whose names start with kPrefix out of a file's, or the other way.
+uint64_t HashState(const ModelState& state) {
+  return HashItems(state.num_updates, state.phi->data(), state.phi->rows() * state.phi->stride());
+}
+
+// Moves out the entries whose names start with kPrefix.
 template <typename Map>
 Map Unprefixed(Map& entries) {
   Map found;
@@ -62,13 +65,29 @@ void AddPrefixed(Map entries, Map& to) {
 
 }  // namespace
 
+std::optional<StateStore::Origin> InterruptedAt(const Checkpoint& checkpoint,
+                                                const StateStore& store) {
+  const bool resumes = store.unfinished && store.unfinished->path == checkpoint.path &&
+                       std::filesystem::exists(checkpoint.path);
+  return resumes ? store.unfinished : std::nullopt;
+}
+
 CheckpointFile::CheckpointFile(const Checkpoint& checkpoint, std::string_view call,
                                std::span<const double> settings, const ModelOptions& options,
-                               const Collection& data, StateStore& start, const StateStore& store, const Monitor& monitor)
+                               const Collection& data, StateStore& start, StateStore& store,
+                               const Monitor& monitor)
     : checkpoint_(checkpoint), options_(options), store_(store), monitor_(monitor) {
-  if (checkpoint.path.empty()) return;
+  if (checkpoint.path.empty()) {
+    store.unfinished.reset();
+    return;
+  }
   if (checkpoint.seconds) RequireRange("checkpoint seconds", *checkpoint.seconds, 0, 1e9);
-  const uint64_t hash = HashModel(HashItems(HashText(0, call), settings), options, *start.state());
+  const StateStore::Origin origin =
+      InterruptedAt(checkpoint, store)
+          .value_or(StateStore::Origin{checkpoint.path, HashState(*start.state()),
+                                       start.state()->num_online_updates});
+  const uint64_t hash =
+      HashOptions(HashItems(HashText(origin.state_hash, call), settings), options);
   fingerprint_ = std::to_string(HashData(hash, data, monitor));
   if (std::filesystem::exists(checkpoint.path)) {
     Resume(start);
@@ -76,13 +95,15 @@ CheckpointFile::CheckpointFile(const Checkpoint& checkpoint, std::string_view ca
   } else {
     Write(start, {}, false);  // a path that cannot be written fails now, not an hour into the fit
   }
+  store.unfinished = origin;
 }
 
 void CheckpointFile::Resume(StateStore& start) {
   StoredModel stored = ReadModel(checkpoint_.path, monitor_);
   if (stored.settings.String(kPrefix + "fingerprint") != fingerprint_) {
-    throw InvalidArgument(checkpoint_.path + " is not a checkpoint of this fit: the data, the " +
-                          "settings or the starting point differ. Delete it or choose another file");
+    throw InvalidArgument(
+        checkpoint_.path + " is not a checkpoint of this fit: the data, the " +
+        "settings or the starting point differ. Delete it or choose another file");
   }
   start.Replace(ContentFrom(stored, options_));
   finished_ = stored.settings.Flag(kPrefix + "finished");
@@ -96,6 +117,7 @@ void CheckpointFile::Save(Bookmark bookmark) { Write(store_, std::move(bookmark)
 
 void CheckpointFile::Finish() {
   if (!checkpoint_.path.empty()) Write(store_, {}, true);
+  store_.unfinished.reset();
 }
 
 void CheckpointFile::Write(const StateStore& store, Bookmark bookmark, bool finished) {

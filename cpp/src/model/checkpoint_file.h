@@ -9,6 +9,10 @@
 
 namespace transartm {
 
+// Where this model began a fit with this checkpoint, if that fit was interrupted.
+std::optional<StateStore::Origin> InterruptedAt(const Checkpoint& checkpoint,
+                                                const StateStore& store);
+
 // Checkpoints as a model file with the bookmark attached. With an empty path it does nothing.
 class CheckpointFile : public Checkpoints {
  public:
@@ -16,8 +20,9 @@ class CheckpointFile : public Checkpoints {
   // Later saves take the state in `store`.
   // `call` is the estimator's name and `settings`
   // its numbers: a file is resumed only if they, the options, that state and the data are the same.
-  CheckpointFile(const Checkpoint& checkpoint, std::string_view call, std::span<const double> settings,
-                 const ModelOptions& options, const Collection& data, StateStore& start, const StateStore& store,
+  CheckpointFile(const Checkpoint& checkpoint, std::string_view call,
+                 std::span<const double> settings, const ModelOptions& options,
+                 const Collection& data, StateStore& start, StateStore& store,
                  const Monitor& monitor);
 
   // Whether the file already held the fit's result, which is then in the store.
@@ -37,7 +42,7 @@ class CheckpointFile : public Checkpoints {
 
   const Checkpoint& checkpoint_;
   const ModelOptions& options_;
-  const StateStore& store_;
+  StateStore& store_;
   const Monitor& monitor_;
   std::string fingerprint_;
   Bookmark start_;

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "em/row_tasks.h"
+#include "em/vertex_map.h"
 #include "simd/kernels.h"
 #include "transartm/error.h"
 
@@ -163,12 +164,49 @@ Layout Extended(const Layout& old, const Collection& data) {
   return layout;
 }
 
+void NoteUnseen(const Layout& old, const Collection& data, Layout& layout) {
+  layout.unseen.clear();
+  if (old.unseen.empty() && layout.vocabulary == old.vocabulary) return;
+  std::vector<bool> occurs(layout.vocabulary->size());
+  const VertexMap vertices(layout, {}, data);
+  for (const uint32_t row : vertices.rows()) {
+    if (row != simd::kUnknownRow) occurs[row] = true;
+  }
+  for (BlockId block = 0; block < layout.block_rows.size(); ++block) {
+    const RowRange old_rows = block < old.block_rows.size() ? old.block_rows[block] : RowRange{};
+    for (uint32_t position = 0; position < layout.block_rows[block].size(); ++position) {
+      if (!occurs[layout.block_rows[block].begin + position] &&
+          (position >= old_rows.size() || old.IsUnseen(old_rows.begin + position))) {
+        layout.unseen[block].push_back(position);
+      }
+    }
+  }
+}
+
+ModelState WithAllSeen(ModelState state) {
+  if (state.layout->unseen.empty()) return state;
+  Layout layout = *state.layout;
+  layout.unseen.clear();
+  state.layout = std::make_shared<Layout>(std::move(layout));
+  return state;
+}
+
 ModelState WithLayout(const ModelState& state, Layout new_layout, uint64_t seed,
                       ProcessorPool& pool) {
   ModelState next = state;
   const Layout& layout = *(next.layout = std::make_shared<Layout>(std::move(new_layout)));
   const Vocabulary& vocabulary = *layout.vocabulary;
-  if (vocabulary.size() == state.phi->rows() &&
+  std::set<size_t> revived;  // by old row
+  for (const auto& [block, positions] : state.layout->unseen) {
+    for (const uint32_t position : positions) {
+      const size_t row = state.layout->block_rows[block].begin + position;
+      if (!layout.IsUnseen(layout.block_rows[block].begin + position) &&
+          std::ranges::all_of((*state.phi)[row], [](float value) { return value == 0; })) {
+        revived.insert(row);
+      }
+    }
+  }
+  if (revived.empty() && vocabulary.size() == state.phi->rows() &&
       layout.block_rows.size() == state.layout->block_rows.size()) {
     return next;
   }
@@ -177,8 +215,9 @@ ModelState WithLayout(const ModelState& state, Layout new_layout, uint64_t seed,
   old_rows.resize(layout.block_rows.size());
   const auto old_row = [&](BlockId block, size_t row) -> std::optional<size_t> {
     const size_t position = row - layout.block_rows[block].begin;
-    if (position < old_rows[block].size()) return old_rows[block].begin + position;
-    return std::nullopt;
+    const size_t from = old_rows[block].begin + position;
+    if (position >= old_rows[block].size() || revived.contains(from)) return std::nullopt;
+    return from;
   };
   const simd::MatrixKernels& kernels = simd::ActiveKernels().matrix;
 
@@ -195,7 +234,8 @@ ModelState WithLayout(const ModelState& state, Layout new_layout, uint64_t seed,
         continue;
       }
       const uint64_t row_seed = HashText(block_seed, vocabulary.name(static_cast<VertexId>(row)));
-      for (size_t t = 0; t < topics; ++t) (*phi)[row][t] = 2 * mean * UnitFloat(Combine(row_seed, t));
+      for (size_t t = 0; t < topics; ++t)
+        (*phi)[row][t] = 2 * mean * UnitFloat(Combine(row_seed, t));
     }
     kernels.add_column_sums(phi->data(tile.rows.begin), tile.rows.size(), phi->stride(), tile.sums);
   });
@@ -203,7 +243,8 @@ ModelState WithLayout(const ModelState& state, Layout new_layout, uint64_t seed,
   for (size_t block = 0; block < scales.rows(); ++block) {
     for (float& scale : scales[block]) scale = scale > 0 ? 1 / scale : 0;
   }
-  const auto counts = state.phi->empty() ? phi : std::make_shared<Matrix>(vocabulary.size(), topics);
+  const auto counts =
+      state.phi->empty() ? phi : std::make_shared<Matrix>(vocabulary.size(), topics);
   const BlockSums mass = rows.ForEach([&](const RowTasks::Tile& tile) {
     float* values = phi->data(tile.rows.begin);
     kernels.scale_and_clip(values, scales.data(tile.block), kSmallestProbability, tile.rows.size(),
@@ -212,7 +253,8 @@ ModelState WithLayout(const ModelState& state, Layout new_layout, uint64_t seed,
       const std::optional<size_t> from = old_row(tile.block, row);
       std::copy_n(from ? state.counts->data(*from) : phi->data(row), topics, counts->data(row));
     }
-    kernels.add_column_sums(counts->data(tile.rows.begin), tile.rows.size(), phi->stride(), tile.sums);
+    kernels.add_column_sums(counts->data(tile.rows.begin), tile.rows.size(), phi->stride(),
+                            tile.sums);
   });
   next.phi = phi;
   next.counts = counts;
@@ -249,6 +291,7 @@ ModelState WithBlock(const ModelState& state, const Block& block,
   }
   Layout layout = old;
   SetVocabulary(layout, vocabulary);
+  layout.unseen.erase(target);
   if (!block.type.empty()) layout.transaction_types.insert(block.type);
   if (has_new_vertices) AdmitDtype(layout, old, block.modality, dtype);
 
@@ -261,10 +304,15 @@ ModelState WithBlock(const ModelState& state, const Block& block,
     }
     return matrix;
   };
-  ModelState next{.phi = assemble(*state.phi), .counts = assemble(*state.counts)};
+  ModelState next = state;
+  next.phi = assemble(*state.phi);
+  next.counts = assemble(*state.counts);
+  next.num_online_updates = 0;
+  if (!next.phi_prior.empty())
+    next.phi_prior.resize(layout.block_rows.size(), state.phi_prior.back());
   next.topic_mass = std::make_shared<Matrix>(ColumnSums(*next.counts, layout));
   next.layout = std::make_shared<Layout>(std::move(layout));
-  next.num_updates = state.num_updates;
+
   return next;
 }
 

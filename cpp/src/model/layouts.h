@@ -21,8 +21,14 @@ Layout Acquainted(Layout layout, const Collection& data);
 // Notes those, and appends each new vertex to its block.
 Layout Extended(const Layout& layout, const Collection& data);
 
+// Notes which of the layout's vertices have occurred neither in `data` nor for the `old` layout.
+void NoteUnseen(const Layout& old, const Collection& data, Layout& layout);
+// Takes every vertex for known, as a schedule that is not ours must.
+ModelState WithAllSeen(ModelState state);
+
 // `state` on a layout that extends its own. A new vertex starts with random counts that depend on
-// the seed and its name alone, and add up to 1 for each topic over a new block.
+// the seed and its name alone, and add up to 1 for each topic over a new block. So does one
+// that is seen for the first time, if its row has become zeros.
 ModelState WithLayout(const ModelState& state, Layout layout, uint64_t seed, ProcessorPool& pool);
 
 // As MasterModel::SetPhi.

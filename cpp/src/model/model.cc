@@ -88,6 +88,7 @@ Matrix MasterModel::GetCounts(std::string_view modality, std::string_view transa
 void MasterModel::SetPhi(const Block& block, std::span<const std::string> vertices,
                          const Matrix& phi, const std::string& dtype) {
   const Impl::Writer writer(*impl_);
+  impl_->store.unfinished.reset();
   impl_->store.Publish(
       WithBlock(fitted() ? *state() : EmptyState(*options()), block, vertices, phi, dtype));
 }

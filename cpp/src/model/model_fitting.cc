@@ -14,6 +14,7 @@
 #include "model/checks.h"
 #include "model/layouts.h"
 #include "model/model_impl.h"
+#include "model/rollback.h"
 #include "model/score_recording.h"
 #include "model/stored_parts.h"
 #include "model/training_containers.h"
@@ -33,6 +34,7 @@ ModelState StartingState(const ModelOptions& options, const std::shared_ptr<cons
   ModelState state = start == Start::kAfresh ? EmptyState(options) : *old;
   Layout layout =
       start == Start::kGoOn ? Acquainted(*state.layout, data) : Extended(*state.layout, data);
+  NoteUnseen(*state.layout, data, layout);
   RequireNoneMissing(options);
   CheckOrder(options, data);
   CheckNames(options, layout);
@@ -74,11 +76,17 @@ void Train(const ModelOptions& options, StateStore& store, const Collection& dat
       WithScoredData(options, *start.state()->layout, data, call.validation, pool);
   CheckpointFile checkpoints(call.checkpoint, call.name, call.settings, options, data, start, store,
                              monitor);
+  Rollback rollback(store, call.start == Start::kAfresh);
   store.Replace(start.content());
   start.Replace({});
-  if (checkpoints.finished()) return;
+  if (checkpoints.finished()) return store.unfinished.reset();
 
-  const Training training{recording, data, store, pool, monitor, checkpoints};
+  Monitor watching = monitor;
+  watching.on_progress = [&](const Progress& progress) {
+    if (store.state()->num_updates > 0) rollback.ForgetOldModel();
+    monitor.Report(progress);
+  };
+  const Training training{recording, data, store, pool, watching, checkpoints};
   const Evaluation evaluation = estimator(training);
   if (call.start != Start::kGrow) LearnFromTheta(training);
   checkpoints.Finish();
@@ -113,10 +121,10 @@ void MasterModel::Fit(const Collection& data, const FitOptions& fit, const Monit
         [&](const Training& training) { return RunDefaultFit(training, fit); });
 }
 
-void MasterModel::Initialize(const Collection& data) {
+void MasterModel::Initialize(const Collection& data, const Monitor& monitor) {
   const Impl::Writer writer(*impl_);
-  const Monitor silent;
-  ProcessorPool pool(options()->num_threads, silent);
+
+  ProcessorPool pool(options()->num_threads, monitor);
   impl_->store.Replace({std::make_shared<ModelState>(
       StartingState(*options(), nullptr, data, Start::kAfresh, 1, pool))});
 }
@@ -135,13 +143,16 @@ void MasterModel::FitOffline(const Collection& data, const OfflineOptions& offli
 void MasterModel::FitOnline(const Collection& data, const OnlineOptions& online,
                             const Monitor& monitor) {
   const Impl::Writer writer(*impl_);
+  const auto origin = InterruptedAt(online.checkpoint, impl_->store);
+  const uint64_t updates_so_far = origin     ? origin->num_online_updates
+                                  : fitted() ? state()->num_online_updates
+                                             : 0;
   RunEm(*options(), impl_->store, data,
         {.name = "fit_online",
          .start = Start::kGoOn,
          .checkpoint = online.checkpoint,
          .validation = online.validation},
-        OnlineSchedule(online, data.num_batches(), fitted() ? state()->num_online_updates : 0),
-        monitor);
+        OnlineSchedule(online, data.num_batches(), updates_so_far), monitor);
 }
 
 void MasterModel::PartialFit(const Collection& data, double decay, const Monitor& monitor) {
@@ -157,8 +168,11 @@ void MasterModel::Update(Matrix counts, double decay, double weight, const Monit
   const Impl::Writer writer(*impl_);
   RequireRange("decay", decay, 0, 1);
   RequireRange("weight", weight, 0, kMaxTypeWeight);
+  const auto settings = options();
+  ProcessorPool pool(settings->num_threads, monitor);
+  Rollback rollback(impl_->store, false);
   {
-    ModelState plain = *state();
+    ModelState plain = WithAllSeen(*state());
     if (counts.rows() != plain.phi->rows() || counts.columns() != plain.num_topics()) {
       throw InvalidArgument("counts must have the shape of Phi, " +
                             std::to_string(plain.phi->rows()) + " x " +
@@ -171,8 +185,6 @@ void MasterModel::Update(Matrix counts, double decay, double weight, const Monit
     plain.phi_prior.clear();
     impl_->store.Publish(std::move(plain));
   }
-  const auto settings = options();
-  ProcessorPool pool(settings->num_threads, monitor);
   MStep(*settings, impl_->store, pool)
       .Update(std::make_shared<Matrix>(std::move(counts)), {decay, weight});
   WarnAfterFit(*state(), {}, monitor);

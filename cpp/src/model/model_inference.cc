@@ -1,10 +1,12 @@
 // The members of MasterModel that apply it to data.
 
 #include <algorithm>
+#include <limits>
 
 #include "em/e_step.h"
 #include "em/learning.h"
 #include "model/checks.h"
+#include "model/layouts.h"
 #include "model/model_impl.h"
 
 namespace transartm {
@@ -34,7 +36,7 @@ Pass RunOnce(const ModelOptions& options, const ModelState& state, const Collect
 }  // namespace
 
 Matrix MasterModel::ProcessBatch(const Collection& data, const Monitor& monitor) const {
-  ModelState plain = *state();
+  ModelState plain = WithAllSeen(*state());
   plain.theta_prior.clear();
   Matrix counters(plain.phi->rows(), plain.num_topics());
   if (!RunOnce(*options(), plain, data, {.counters = &counters}, monitor).any_known) {
@@ -69,6 +71,11 @@ Evaluation MasterModel::Evaluate(const Collection& data, bool held_out,
   if (pass.evaluation.Total().known_weight == 0) {
     throw InvalidArgument("there is no transaction to score: each has a vertex that the model " +
                           std::string("does not know, or a weight of 0"));
+  }
+  if (pass.evaluation.Total().Perplexity() == std::numeric_limits<double>::max()) {
+    monitor.Warn(
+        "these transactions are so long that their perplexity is past the largest float; "
+        "use the score perplexity.log");
   }
   return std::move(pass.evaluation);
 }

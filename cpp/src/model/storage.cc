@@ -46,6 +46,10 @@ void StoreState(const ModelState& state, StoredModel& stored) {
   settings.Set("theta_prior",
                std::vector<double>(state.theta_prior.begin(), state.theta_prior.end()));
   settings.Set("phi_prior", std::vector<double>(state.phi_prior.begin(), state.phi_prior.end()));
+  for (const auto& [block, positions] : layout.unseen) {
+    settings.Set("unseen." + std::to_string(block),
+                 std::vector<double>(positions.begin(), positions.end()));
+  }
   settings.Set("num_updates", static_cast<double>(state.num_updates));
   settings.Set("num_online_updates", static_cast<double>(state.num_online_updates));
 }
@@ -113,6 +117,12 @@ StateStore::Content ContentFrom(const StoredModel& stored, const ModelOptions& o
   }
   for (const std::string& modality : settings.Strings("single_modalities")) {
     layout.single_modalities.insert(modality);
+  }
+  for (BlockId block = 0; block < layout.block_rows.size(); ++block) {
+    for (const double position : settings.Numbers("unseen." + std::to_string(block))) {
+      RequireRange("unseen", position, 0, static_cast<double>(layout.block_rows[block].size()) - 1);
+      layout.unseen[block].push_back(static_cast<uint32_t>(position));
+    }
   }
   layout.metadata = std::make_shared<Metadata>(stored.metadata);
 

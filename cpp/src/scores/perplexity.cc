@@ -7,9 +7,9 @@ namespace transartm {
 NamedValues Perplexity::Evaluate(const ScoreContext& context) const {
   const Evaluation& data = context.data;
   const Likelihood total = data.Total(options().scope);
-  NamedValues values = {{"", total.Perplexity()},
-                        {"unknown_share", total.UnknownShare()},
-                        {"zero_share", total.ZeroShare()}};
+  NamedValues values = {{"unknown_share", total.UnknownShare()}, {"zero_share", total.ZeroShare()}};
+  if (total.known_weight == 0) return values;
+  values.insert(values.begin(), {{"", total.Perplexity()}, {"log", total.LogPerplexity()}});
   std::map<std::string, Likelihood> by_type;
   for (size_t block = 0; block < data.blocks.size(); ++block) {
     if (options().scope.Includes(data.blocks[block])) {

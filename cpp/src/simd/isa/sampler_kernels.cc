@@ -309,11 +309,11 @@ void AdvanceAs(const Numerators& numerators, const Sweep& whole_sweep, Lane* cal
 void Advance(const Numerators& table, const Sweep& sweep, Lane* lanes, size_t num_lanes,
              size_t steps, float* scratch, float* block_scratch) {
   const size_t width = WholeVectors(table.topics);
-  const auto advance = !table.only_words     ? AdvanceAs<kAnyEdges>
-                       : table.sparse_rows   ? AdvanceAs<kSparseWords>
-                       : width == 2 * kLanes ? AdvanceAs<kDenseWords, 2 * kLanes>
-                       : width == 4 * kLanes ? AdvanceAs<kDenseWords, 4 * kLanes>
-                                             : AdvanceAs<kDenseWords>;
+  const auto advance = !table.only_words || sweep.offsets ? AdvanceAs<kAnyEdges>
+                       : table.sparse_rows                ? AdvanceAs<kSparseWords>
+                       : width == 2 * kLanes              ? AdvanceAs<kDenseWords, 2 * kLanes>
+                       : width == 4 * kLanes              ? AdvanceAs<kDenseWords, 4 * kLanes>
+                                                          : AdvanceAs<kDenseWords>;
   advance(table, sweep, lanes, num_lanes, steps, scratch, block_scratch);
 }
 
