@@ -34,13 +34,6 @@ constexpr double kMostUnrest = 0.46;
 // One topic for each edge is too coarse where edges stand for more transactions than this.
 constexpr double kMostSampledCount = 3;
 
-template <typename Kind>
-bool HasSparsing(const ModelOptions& options) {
-  return std::any_of(
-      options.regularizers.begin(), options.regularizers.end(),
-      [](const auto& each) { return dynamic_cast<const Kind*>(each.get()) && each->sparses(); });
-}
-
 FitShape ShapeOf(const Training& training, const DataScale& scale, const FitOptions& options) {
   const size_t topics = training.options.num_topics;
   return {.num_edges = training.data.num_edges(),
@@ -194,9 +187,7 @@ class DefaultFit {
     ModelState model = *training_.store.state();
     model.theta_prior.assign(layout_->num_topics(), static_cast<float>(state_.priors.alpha));
     model.phi_prior = for_result ? ResultBetas(state_.priors.betas) : state_.priors.betas;
-    // A sparsing regularizer asks for zeros, which a prior in the result would fill in again.
-    if (for_result && HasSparsing<ThetaRegularizer>(training_.options)) model.theta_prior.clear();
-    if (for_result && HasSparsing<PhiRegularizer>(training_.options)) model.phi_prior.clear();
+    if (for_result) YieldToSparsing(training_.options, model);
     training_.store.Publish(std::move(model));
   }
 

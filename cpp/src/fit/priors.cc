@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "simd/kernels.h"
+#include "transartm/regularizer.h"
 
 namespace transartm {
 namespace {
@@ -63,7 +64,12 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
   for (size_t block = 0; block < block_units.size(); ++block) {
     block_units[block] = unit_of(block_weights[block], counts[block], occurrences[block]);
   }
-  unit = unit_of(sum(block_weights), sum(counts), sum(occurrences));
+  // A heavily weighted label must not inflate the prior of containers that lack it.
+  size_t main = 0;
+  for (size_t block = 0; block < counts.size(); ++block) {
+    if (block_weights[block] > 0 && (block_weights[main] == 0 || occurrences[block] > occurrences[main])) main = block;
+  }
+  unit = block_units[main];
   mean_count = sum(counts) / std::max(sum(occurrences), 1.0);
 }
 
@@ -108,6 +114,14 @@ std::vector<float> LearnBetas(const ModelState& model, const DataScale& scale,
                                Limited(kMostBeta, layout, scale, block)));
   }
   return betas;
+}
+
+void YieldToSparsing(const ModelOptions& options, ModelState& model) {
+  for (const auto& regularizer : options.regularizers) {
+    if (!regularizer->sparses()) continue;
+    const bool of_phi = dynamic_cast<const PhiRegularizer*>(regularizer.get()) != nullptr;
+    (of_phi ? model.phi_prior : model.theta_prior).clear();
+  }
 }
 
 AlphaLearner::AlphaLearner(size_t topics, const DataScale& scale, const VertexMap& vertices,

@@ -14,7 +14,7 @@ struct DataScale {
 
   std::vector<double> row_weights;
   std::vector<double> block_weights;
-  // The weight of one observation, by block and overall. Priors are in these units, so that
+  // The weight of one observation, by block and in the block with the most. Priors are in these units, so that
   // fractional weights are not drowned by them.
   std::vector<double> block_units;
   double unit = 1;
@@ -40,6 +40,9 @@ std::vector<float> ResultBetas(std::vector<float> learnt);
 
 std::vector<float> LearnBetas(const ModelState& model, const DataScale& scale,
                               const std::vector<float>& start);
+
+// A sparsing regularizer asks for zeros, which the prior of its matrix would fill in again.
+void YieldToSparsing(const ModelOptions& options, ModelState& model);
 
 // Learns alpha from inferred containers.
 class AlphaLearner {

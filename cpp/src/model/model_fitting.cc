@@ -10,6 +10,7 @@
 #include "em/schedule.h"
 #include "em/vertex_map.h"
 #include "fit/default_fit.h"
+#include "fit/priors.h"
 #include "model/checkpoint_file.h"
 #include "model/checks.h"
 #include "model/layouts.h"
@@ -47,6 +48,7 @@ ModelState StartingState(const ModelOptions& options, const std::shared_ptr<cons
     state.theta_prior.clear();
     state.phi_prior.clear();
   }
+  YieldToSparsing(options, state);
   const size_t rows = layout.vocabulary->size();
   const size_t held = state.phi->empty() ? 0 : state.phi == state.counts ? 1 : 2;
   RequireMemory(static_cast<double>(num_matrices * Matrix::BytesFor(rows, options.num_topics) -
