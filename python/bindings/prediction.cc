@@ -16,14 +16,16 @@ std::pair<BlockId, py::array_t<float>> PredictVertices(
     const std::string& type, const std::vector<std::pair<std::string, Names>>& given,
     bool use_labels, const py::object& progress) {
   PredictOptions options{modality, type, {}, use_labels};
-  for (const auto& [given_modality, names] : given) options.given.push_back({given_modality, names});
+  for (const auto& [given_modality, names] : given)
+    options.given.push_back({given_modality, names});
   Prediction prediction = Monitored(
       progress, [&](const Monitor& monitor) { return Predict(model, data, options, monitor); });
   return {prediction.block, ToArray(std::move(prediction.values))};
 }
 
 std::tuple<Names, Names, py::array_t<float>> TranslationRows(const Regularizer& regularizer,
-                                                             const ModelState& state, BlockId block) {
+                                                             const ModelState& state,
+                                                             BlockId block) {
   auto pi = dynamic_cast<const Translations&>(regularizer).Probabilities(state, block);
   Names from, to;
   for (const VertexId v : pi.from) from.emplace_back(state.layout->vocabulary->name(v));
@@ -46,7 +48,8 @@ void BindPrediction(py::module_& module) {
   module.def(
       "predict_targets",
       [](const Regularizer& regularizer, const ModelState& state, const Array<float>& theta) {
-        return ToArray(dynamic_cast<const Regression&>(regularizer).Predict(state, ToMatrix(theta)));
+        return ToArray(
+            dynamic_cast<const Regression&>(regularizer).Predict(state, ToMatrix(theta)));
       },
       "regularizer"_a, "state"_a, "theta"_a);
 }

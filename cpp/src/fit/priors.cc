@@ -67,7 +67,9 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
   // A heavily weighted label must not inflate the prior of containers that lack it.
   size_t main = 0;
   for (size_t block = 0; block < counts.size(); ++block) {
-    if (block_weights[block] > 0 && (block_weights[main] == 0 || occurrences[block] > occurrences[main])) main = block;
+    if (block_weights[block] > 0 &&
+        (block_weights[main] == 0 || occurrences[block] > occurrences[main]))
+      main = block;
   }
   unit = block_units[main];
   mean_count = sum(counts) / std::max(sum(occurrences), 1.0);

@@ -14,8 +14,8 @@ struct DataScale {
 
   std::vector<double> row_weights;
   std::vector<double> block_weights;
-  // The weight of one observation, by block and in the block with the most. Priors are in these units, so that
-  // fractional weights are not drowned by them.
+  // The weight of one observation, by block and in the block with the most. Priors are in these
+  // units, so that fractional weights are not drowned by them.
   std::vector<double> block_units;
   double unit = 1;
   // No block's counters can sum to more.

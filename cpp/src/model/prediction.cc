@@ -60,7 +60,8 @@ Prediction Predict(const MasterModel& model, const Collection& data, const Predi
   const std::shared_ptr<const ModelState> state = snapshot.state();
   const Layout& layout = *state->layout;
   const BlockId block = layout.OnlyBlock(options.modality, options.transaction_type);
-  const std::vector<BlockId> given = GivenBlocks(layout, block, options.given, data.num_containers());
+  const std::vector<BlockId> given =
+      GivenBlocks(layout, block, options.given, data.num_containers());
   const RowRange rows = layout.block_rows[block];
   Matrix values(data.num_containers(), rows.size());
 
@@ -77,7 +78,8 @@ Prediction Predict(const MasterModel& model, const Collection& data, const Predi
   const auto dot = simd::ActiveKernels().matrix.dot;
   ProcessorPool pool(snapshot.options()->num_threads, monitor);
   pool.Run((values.rows() + kTaskContainers - 1) / kTaskContainers, [&](size_t task, size_t) {
-    const size_t first = task * kTaskContainers, last = std::min(values.rows(), first + kTaskContainers);
+    const size_t first = task * kTaskContainers,
+                 last = std::min(values.rows(), first + kTaskContainers);
     for (size_t v = 0; v < rows.size(); ++v) {
       const float* phi = state->phi->data(rows.begin + v);
       for (size_t d = first; d < last; ++d) {

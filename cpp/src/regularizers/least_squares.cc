@@ -65,7 +65,8 @@ LeastSquares::Solution LeastSquares::Solve(std::span<const float> mask, double r
     for (size_t j = 0; j <= i && j < features; ++j) {
       const double* above = &factor[j * size_];
       const bool counts = mask[j] != 0 && (i == features || mask[i] != 0);
-      const double rest = (counts ? Covariance(i, j) : 0) - std::inner_product(row, row + j, above, 0.0);
+      const double rest =
+          (counts ? Covariance(i, j) : 0) - std::inner_product(row, row + j, above, 0.0);
       row[j] = j < i ? rest / above[j] : std::sqrt(std::max(rest, 0.0) + damping);
     }
   }

@@ -142,7 +142,8 @@ std::vector<double> Regression::Weights(const ModelState& model) const {
   const Matrix* learnt = Learnt(model, name());
   if (!learnt) throw NotFitted(name() + " has no weights yet: fit the model with it first");
   std::vector<double> weights;
-  for (const float deviation : Deviations(*learnt)) weights.push_back(deviation + MeanTarget(*learnt));
+  for (const float deviation : Deviations(*learnt))
+    weights.push_back(deviation + MeanTarget(*learnt));
   return weights;
 }
 
@@ -154,7 +155,8 @@ std::vector<double> Regression::Predict(const ModelState& model, const Matrix& t
   const std::span<const float> w = Deviations(learnt);
   std::vector<double> targets;
   for (size_t d = 0; d < theta.rows(); ++d) {
-    targets.push_back(MeanTarget(learnt) + std::inner_product(w.begin(), w.end(), theta.data(d), 0.0));
+    targets.push_back(MeanTarget(learnt) +
+                      std::inner_product(w.begin(), w.end(), theta.data(d), 0.0));
   }
   return targets;
 }

@@ -20,7 +20,8 @@ class PointTree {
  public:
   using Found = std::vector<std::pair<double, size_t>>;  // a heap of (squared distance, place)
 
-  explicit PointTree(std::vector<Point> points) : points_(std::move(points)), axes_(points_.size()) {
+  explicit PointTree(std::vector<Point> points)
+      : points_(std::move(points)), axes_(points_.size()) {
     Split(0, points_.size());
   }
 
@@ -86,7 +87,8 @@ VertexPairs NearestPairs(const std::vector<Place>& places, size_t count) {
     }
     RequireRange("the latitude of " + Quote(vertex), latitude, -90, 90);
     RequireRange("the longitude of " + Quote(vertex), longitude, -360, 360);
-    const double north = latitude * std::numbers::pi / 180, east = longitude * std::numbers::pi / 180;
+    const double north = latitude * std::numbers::pi / 180,
+                 east = longitude * std::numbers::pi / 180;
     points.push_back(
         {{std::cos(north) * std::cos(east), std::cos(north) * std::sin(east), std::sin(north)},
          points.size()});
@@ -122,7 +124,8 @@ std::vector<Place> GetPlaces(const Parameters& parameters) {
 
 SmoothGeography::SmoothGeography(RegularizerOptions options, std::vector<Place> places,
                                  size_t num_neighbours, SmoothGraphOptions graph)
-    : SmoothGraph(kKind, std::move(options), NearestPairs(places, num_neighbours), std::move(graph)),
+    : SmoothGraph(kKind, std::move(options), NearestPairs(places, num_neighbours),
+                  std::move(graph)),
       places_(std::move(places)),
       num_neighbours_(num_neighbours) {}
 

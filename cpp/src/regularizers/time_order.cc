@@ -53,7 +53,8 @@ std::optional<Moment> ParseMoment(std::string_view name) {
 }
 
 std::vector<VertexId> InGivenOrder(const Layout& layout, BlockId block,
-                                   const std::vector<std::string>& order, const std::string& owner) {
+                                   const std::vector<std::string>& order,
+                                   const std::string& owner) {
   const RowRange range = layout.block_rows[block];
   std::vector<VertexId> rows;
   std::vector<bool> listed(range.size());
@@ -65,7 +66,8 @@ std::vector<VertexId> InGivenOrder(const Layout& layout, BlockId block,
     rows.push_back(*row);
   }
   if (rows.size() < range.size()) {
-    const auto row = range.begin + (std::find(listed.begin(), listed.end(), false) - listed.begin());
+    const auto row =
+        range.begin + (std::find(listed.begin(), listed.end(), false) - listed.begin());
     throw InvalidArgument(owner + ": order lacks " +
                           Quote(layout.vocabulary->name(static_cast<VertexId>(row))));
   }
@@ -79,7 +81,8 @@ std::vector<VertexId> InTimeOrder(const Layout& layout, BlockId block,
   if (!order.empty()) return InGivenOrder(layout, block, order, owner);
   const auto unclear = [&](VertexId row) {
     return InvalidArgument(owner + ": the place in time of " + Quote(layout.vocabulary->name(row)) +
-                           " in " + layout.Describe(block) + " is not clear. Use numbers or dates " +
+                           " in " + layout.Describe(block) +
+                           " is not clear. Use numbers or dates " +
                            "that start with the year, or list the intervals in order");
   };
   std::vector<Moment> moments;

@@ -18,7 +18,10 @@ using Run = std::array<float, kRun>;
 class Alignment {
  public:
   Alignment(const ModelState& model, const Links& links, size_t first_topic, size_t num_steps)
-      : model_(model), links_(links), first_topic_(first_topic), values_(links.size()),
+      : model_(model),
+        links_(links),
+        first_topic_(first_topic),
+        values_(links.size()),
         sums_(model.phi->rows()) {
     for (size_t i = 0; i < links.size(); ++i) values_[i].fill(links[i].weight);
     Normalise(&VertexPairs::Pair::second);
@@ -117,7 +120,8 @@ PhiRegularizer::Term Translations::Prepare(const PhiContext& context) const {
   }
   if (num_slots == 0) {
     throw InvalidArgument(name() + ": the languages " + QuoteList(options().scope.modalities) +
-                          ", in this order, have the words of no pair, such as " + pairs_.Example());
+                          ", in this order, have the words of no pair, such as " +
+                          pairs_.Example());
   }
   auto sums = std::make_shared<Matrix>(num_slots, model.num_topics());
   const size_t num_runs = sums->stride() / kRun;

@@ -33,8 +33,8 @@ std::vector<std::vector<RankedVertex>> TopVertices(const ModelState& model, Bloc
   for (size_t row = rows.begin; row < rows.end && count > 0; ++row) {
     const std::span<const float> phi = (*model.phi)[row];
     const double weighted = std::inner_product(phi.begin(), phi.end(), mass.begin(), 0.0);
-    const double marginal =
-        weighted > 0 ? weighted / total_mass : std::accumulate(phi.begin(), phi.end(), 0.0) / topics;
+    const double marginal = weighted > 0 ? weighted / total_mass
+                                         : std::accumulate(phi.begin(), phi.end(), 0.0) / topics;
     if (marginal == 0) continue;
     const auto factor = static_cast<float>(std::pow(marginal, relevance - 1));
     for (size_t t = 0; t < topics; ++t) {

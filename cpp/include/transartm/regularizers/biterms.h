@@ -12,7 +12,8 @@ class Biterms : public PairRegularizer {
   Biterms(RegularizerOptions options, VertexPairs pairs, bool directed = false)
       : PairRegularizer(kKind, std::move(options), std::move(pairs), directed) {}
   explicit Biterms(const Parameters& parameters)
-      : Biterms(RegularizerOptions::From(parameters), VertexPairs(parameters), parameters.Flag("directed")) {}
+      : Biterms(RegularizerOptions::From(parameters), VertexPairs(parameters),
+                parameters.Flag("directed")) {}
 
   Term Prepare(const PhiContext& context) const override;
 };

@@ -13,7 +13,8 @@ class ImproveCoherence : public PairRegularizer {
   ImproveCoherence(RegularizerOptions options, VertexPairs pairs, bool directed = false)
       : PairRegularizer(kKind, std::move(options), std::move(pairs), directed) {}
   explicit ImproveCoherence(const Parameters& parameters)
-      : ImproveCoherence(RegularizerOptions::From(parameters), VertexPairs(parameters), parameters.Flag("directed")) {}
+      : ImproveCoherence(RegularizerOptions::From(parameters), VertexPairs(parameters),
+                         parameters.Flag("directed")) {}
 
   Term Prepare(const PhiContext& context) const override;
 };
