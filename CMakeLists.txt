@@ -4,7 +4,7 @@ file(STRINGS pyproject.toml version_line REGEX "^version = ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(transartm VERSION ${version} LANGUAGES CXX)
 
-option(TRANSARTM_PYTHON "Build the Python module" ${SKBUILD})
+option(TRANSARTM_PYTHON "Build the Python module" OFF)
 option(TRANSARTM_TESTS "Build the C++ tests (needs GoogleTest)" OFF)
 option(TRANSARTM_BENCHMARKS "Build the C++ benchmarks (needs google-benchmark)" OFF)
 option(TRANSARTM_FUZZERS "Build the fuzz targets (needs clang)" OFF)

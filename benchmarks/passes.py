@@ -8,6 +8,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from quality import absolute, tool_and_python
 from report import markdown
 
 PEER_TOPICS = (50, 200)
-PASSES_PER_CALL = 2
+PASSES_PER_CALL = 5
 VERTEX_COLUMNS = ["product_id", "store_id", "week"]
 
 
@@ -70,6 +71,16 @@ def offline(data: ta.Collection, topics: int, threads: int) -> Callable[[], obje
     return lambda: model.fit_offline(data, PASSES_PER_CALL)
 
 
+def side_by_side(*runs: Callable[[], object]) -> Callable[[], object]:
+    """Two fits that share nothing show how much a second core of this machine can give at all."""
+
+    def run() -> None:
+        with ThreadPoolExecutor(len(runs)) as threads:
+            list(threads.map(lambda each: each(), runs))
+
+    return run
+
+
 def peer_seconds(tool: str, name: str, options: argparse.Namespace) -> dict[str, float]:
     if name == "long" or (name == "retail" and tool != "bigartm"):
         return {}  # no other peer takes transactions
@@ -95,6 +106,7 @@ def offline_rows(name: str, options: argparse.Namespace) -> list[list[str]]:
             runs = {
                 "one": offline(edges.data, topics, 1),
                 "two": offline(edges.data, topics, 2),
+                "apart": side_by_side(*(offline(edges.data, topics, 1) for _ in range(2))),
                 "disk, one": offline(streamed, topics, 1),
                 "disk, two": offline(streamed, topics, 2),
             }
@@ -110,7 +122,7 @@ def offline_rows(name: str, options: argparse.Namespace) -> list[list[str]]:
                     str(topics),
                     f"{ours:.3f} s",
                     f"{ours / took['limit']:.2f}" if limit else "–",
-                    f"{took['one'] / took['two']:.2f} ×",
+                    f"{took['one'] / took['two']:.2f} ({2 * took['one'] / took['apart']:.2f})",
                     f"{took['disk, one'] / took['one']:.2f}, {took['disk, two'] / took['two']:.2f}",
                     *(f"{p[str(topics)] / ours:.0f} ×" if str(topics) in p else "–" for p in peers),
                 ]
@@ -156,7 +168,15 @@ def main() -> None:
 
     for name in [*options.corpora, *options.online]:
         corpora.build("retail" if name == "long" else name, options.data, options.work / "corpora")
-    header = ["Corpus", "T", "Pass", "÷ limit", "Two threads", "Disk ÷ memory", *options.peers]
+    header = [
+        "Corpus",
+        "T",
+        "Pass",
+        "÷ limit",
+        "Two threads (two fits)",
+        "Disk ÷ memory",
+        *options.peers,
+    ]
     print(
         markdown(header, [row for name in options.corpora for row in offline_rows(name, options)])
     )

@@ -25,8 +25,8 @@ void CounterMerge::Add(const Window& window, size_t slice_index, size_t num_slic
   const auto boundary = [&](size_t i) {
     return most_slices() * i / num_slices * Matrix::kRowMultiple;
   };
-  const simd::CounterSlice slice{counters_.data(), boundary(slice_index),
-                                 boundary(slice_index + 1)};
+  const simd::CounterSlice slice{counters_.data(), boundary(slice_index), boundary(slice_index + 1),
+                                 pool_.size() > 1};
   const Batch& batch = *window.batch;
   for (size_t d = window.first; d < window.last; ++d) {
     const size_t end = batch.container_offsets[d + 1];

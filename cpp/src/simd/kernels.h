@@ -59,6 +59,7 @@ struct CounterSlice {
   float* values;
   size_t begin;
   size_t end;
+  bool cold;  // the rows of Phi have left this core's cache since they were gathered
 };
 
 struct ThetaUpdate {

@@ -216,13 +216,17 @@ void Scatter(const PhiRows& phi_rows, const Edges& edges, const float* theta, co
       const float* row = RowOf(phi, vertices[0]);
       float* counters = counters_of(vertices[0]);
       const bool more = entry + kPrefetchDistance < edges.num_entries;
-      const float* soon = counters_of(vertices[more ? kPrefetchDistance : 0]);
+      const uint32_t upcoming = vertices[more ? kPrefetchDistance : 0];
+      const float* soon = counters_of(upcoming);
+      const float* soon_row = RowOf(phi, upcoming);
       for (size_t t = begin; t < end; t += kLanes) {
         __builtin_prefetch(soon + t, 1);
+        __builtin_prefetch(soon_row + t);
         add(counters + t, Load(row + t) * Load(theta + t) * ratio);
       }
     } else if (length <= kLongestShortEdge) {
       PrefetchAhead(phi, edges, entry, length, slice.values, begin, end);
+      if (slice.cold) PrefetchAhead(phi, edges, entry, length, phi.values, begin, end);
       const ShortProduct factors(phi, vertices, length);
       float* a = counters_of(vertices[0]);
       float* b = counters_of(vertices[1]);
