@@ -1,15 +1,16 @@
-"""Time and peak memory at scale, each case in a process of its own.
+"""Time and peak memory at scale.
 
 `playlists` and `wikipedia` are simulated at the sizes of the published experiments.
 """
 
 import argparse
-import multiprocessing
-import re
+import json
+import subprocess
+import sys
 import tempfile
 import time
 import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -22,27 +23,10 @@ from measures import completion_perplexity
 CHUNK = 100_000  # documents
 
 
-def peak_megabytes() -> float:
-    status = Path("/proc/self/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
-
-
-def isolated(work: Callable[..., None], *arguments: object) -> None:
-    process = multiprocessing.get_context("spawn").Process(target=work, args=arguments)
-    process.start()
-    process.join()
-
-
-def timed_fit(folder: Path, topics: int, method: str, options: dict[str, object]) -> None:
-    data, start = ta.Collection.read(folder), time.perf_counter()
-    model = getattr(ta.MasterModel(topics), method)(data, **options)
-    dense = len(model._core.state.vocabulary) * topics * 4 / 1e6
-    print(
-        f"{data}, T = {topics}, {method}({options}): {time.perf_counter() - start:.1f} s "
-        f"({time.process_time():.1f} CPU), peak {peak_megabytes():.0f} MB, "
-        f"dense Phi {dense:.0f} MB",
-        flush=True,
-    )
+def streamed_fit(folder: Path, topics: int, method: str, options: dict[str, object]) -> None:
+    script = Path(__file__).with_name("streamed_fit.py")
+    arguments = [folder, str(topics), method, json.dumps(options)]
+    subprocess.run([sys.executable, script, *arguments], check=True)
 
 
 def drawn(phi: np.ndarray, theta: np.ndarray, length: int, seed: int) -> sp.csr_matrix:
@@ -74,7 +58,7 @@ def wikipedia_parts(corpus: corpora.Corpus, folder: Path) -> Iterator[ta.Collect
 
 def wikipedia(options: argparse.Namespace, scratch: Path) -> None:
     ta.Collection.concat(wikipedia_parts(load(options), scratch), folder=scratch / "all")
-    isolated(timed_fit, scratch / "all", 200, "fit_online", {})
+    streamed_fit(scratch / "all", 200, "fit_online", {})
 
 
 def playlists(options: argparse.Namespace, scratch: Path) -> None:
@@ -86,14 +70,14 @@ def playlists(options: argparse.Namespace, scratch: Path) -> None:
     cells = np.arange(100_000).repeat(99), tracks.ravel()
     counts = sp.csr_matrix((np.ones(tracks.size), cells), (100_000, 297_000))
     ta.Collection.from_counts(counts, folder=scratch / "all")
-    isolated(timed_fit, scratch / "all", 2000, "fit", {"max_passes": options.max_passes})
+    streamed_fit(scratch / "all", 2000, "fit", {"max_passes": options.max_passes})
 
 
 def memory(options: argparse.Namespace, scratch: Path) -> None:
     ta.Collection.from_counts(load(options).train, folder=scratch / "all")
     for topics in (200, 1000):
-        isolated(timed_fit, scratch / "all", topics, "fit_offline", {"num_collection_passes": 2})
-        isolated(timed_fit, scratch / "all", topics, "fit_online", {"asynchronous": True})
+        streamed_fit(scratch / "all", topics, "fit_offline", {"num_collection_passes": 2})
+        streamed_fit(scratch / "all", topics, "fit_online", {"asynchronous": True})
 
 
 def topics(options: argparse.Namespace, scratch: Path) -> None:

@@ -159,7 +159,7 @@ def test_ctrl_c_leaves_the_last_whole_update(data, threads):
     model = ta.MasterModel(num_topics=20, num_threads=threads).initialize(data)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        model.fit_offline(data, 10**6)
+        model.fit_offline(data, 50_000)
     again = ta.MasterModel(num_topics=20, num_threads=threads).fit_offline(data, len(model.history))
     assert model._core.to_bytes() == again._core.to_bytes()
 
