@@ -116,16 +116,16 @@ def test_a_killed_fit_resumes_to_the_same_bits(call, tmp_path):
     counts = planted_counts(0, containers=3000)[0]
     ta.Collection.from_counts(counts, batch_containers=40).save(tmp_path / "data")
     data, path = ta.Collection.read(tmp_path / "data"), tmp_path / "checkpoint"
-    least = 8 if "max_passes" in call else 3  # by then `fit` is sampling
-    # A thread of the child kills it at the first checkpoint that holds some updates.
+    # The child kills itself at this report of progress. By then `fit` is sampling.
+    fatal = 8 if "max_passes" in call else 400 if "offline" in call else 30
     code = f"""
-        import os, sys, threading, transartm as ta
-        def watch(path=sys.argv[2]):
-            while not os.path.exists(path) or len(ta.load(path)._core.history()) < {least}:
-                pass
-            os.kill(os.getpid(), 9)
+        import itertools, os, sys, transartm as ta
+        reports = itertools.count(1)
+        def report(*_):
+            if next(reports) == {fatal}:
+                os.kill(os.getpid(), 9)
+        ta._progress.ProgressBar.__call__ = report
         model, data = ta.MasterModel(num_topics=40), ta.Collection.read(sys.argv[1])
-        threading.Thread(target=watch).start()
         saving = dict(checkpoint=sys.argv[2], checkpoint_seconds=0)
         {call}
     """
@@ -137,7 +137,8 @@ def test_a_killed_fit_resumes_to_the_same_bits(call, tmp_path):
         return hash(eval(call, names)._core.to_bytes())
 
     uninterrupted = run()
-    assert hash(ta.load(path)._core.to_bytes()) != uninterrupted, "it was not killed in time"
+    assert len(ta.load(path).history) > 3
+    assert hash(ta.load(path)._core.to_bytes()) != uninterrupted
     assert run(checkpoint=path) == uninterrupted
     assert run(checkpoint=path) == uninterrupted  # from the finished checkpoint
 
