@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from transartm import _core, _ids
+from transartm._extras import needs_extra
 from transartm._output import Folder, Output
 from transartm._progress import ProgressBar
 from transartm.dictionary import Dictionary, as_names, core_of, frequency_filter, vertex_frame
@@ -209,10 +210,8 @@ class CollectionTools:
         """
         import numpy as np
 
-        try:
+        with needs_extra("sparse", "to_counts"):
             from scipy import sparse
-        except ImportError:
-            raise ImportError('to_counts needs SciPy: pip install "transartm[sparse]"') from None
 
         core = self._core
         names, column_of, modality = _columns(core, modality, transaction_type, vocabulary)

@@ -17,14 +17,11 @@ import numpy as np
 import numpy.typing as npt
 
 from transartm._core import FormatError
+from transartm._extras import needs_extra
 
-try:
+with needs_extra("proto", "transartm.proto"):
     from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
     from xxhash import xxh64_intdigest
-except ImportError as error:
-    raise ImportError(
-        "transartm.proto needs protobuf and xxhash: pip install 'transartm[proto]'"
-    ) from error
 
 __all__ = [
     "FORMAT_VERSION",

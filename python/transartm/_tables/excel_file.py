@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from transartm._extras import needs_extra
 from transartm._tables import source
 from transartm._tables.recipe import unknown_name
 
@@ -45,10 +46,8 @@ class ExcelSource(source.Source):
 
     @contextlib.contextmanager
     def _sheets(self) -> Iterator[dict[str, Any]]:
-        try:
+        with needs_extra("excel", "reading an Excel file"):
             import openpyxl
-        except ImportError:
-            raise ImportError("Excel files need openpyxl: pip install 'transartm[excel]'") from None
         try:
             with self._path.open("rb") as file:
                 with warnings.catch_warnings():  # about styles, which do not matter here

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from transartm._extras import needs_extra
 from transartm._tables import source
 
 
@@ -72,10 +73,8 @@ def _polars_column(table: Any, position: int, name: str) -> pd.Series[Any]:
 
 
 def _arrow_table(table: Any) -> Any:
-    try:
+    with needs_extra("arrow", "reading an Arrow stream"):
         import pyarrow
-    except ImportError:
-        raise ImportError("Arrow streams need pyarrow: pip install 'transartm[arrow]'") from None
     return pyarrow.table(table)
 
 
