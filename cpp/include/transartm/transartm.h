@@ -12,6 +12,7 @@
 #include "transartm/limits.h"
 #include "transartm/model.h"
 #include "transartm/prediction.h"
+#include "transartm/ranking.h"
 #include "transartm/regularizers.h"
 #include "transartm/scores/background_share.h"
 #include "transartm/scores/class_precision.h"
