@@ -63,6 +63,7 @@ class Collection {
   // Whether each container's transactions are unmerged and in input order.
   bool ordered() const { return ordered_; }
   bool in_memory() const { return source_->in_memory(); }
+  const BatchSource& source() const { return *source_; }
 
   size_t num_batches() const { return statistics_->batches.size(); }
   size_t num_containers() const { return total_.containers; }
