@@ -11,16 +11,33 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-std::pair<BlockId, py::array_t<float>> PredictVertices(
-    const MasterModel& model, const Collection& data, const std::string& modality,
-    const std::string& type, const std::vector<std::pair<std::string, Names>>& given,
-    bool use_labels, const py::object& progress) {
+using Given = std::vector<std::pair<std::string, Names>>;
+
+PredictOptions OptionsOf(const std::string& modality, const std::string& type, const Given& given,
+                         bool use_labels) {
   PredictOptions options{modality, type, {}, use_labels};
   for (const auto& [given_modality, names] : given)
     options.given.push_back({given_modality, names});
+  return options;
+}
+
+std::pair<BlockId, py::array_t<float>> PredictVertices(
+    const MasterModel& model, const Collection& data, const std::string& modality,
+    const std::string& type, const Given& given, bool use_labels, const py::object& progress) {
+  const PredictOptions options = OptionsOf(modality, type, given, use_labels);
   Prediction prediction = Monitored(
       progress, [&](const Monitor& monitor) { return Predict(model, data, options, monitor); });
   return {prediction.block, ToArray(std::move(prediction.values))};
+}
+
+std::tuple<BlockId, size_t, py::array_t<VertexId>, py::array_t<float>> PredictTopVertices(
+    const MasterModel& model, const Collection& data, size_t count, const std::string& modality,
+    const std::string& type, const Given& given, bool use_labels, const py::object& progress) {
+  const PredictOptions options = OptionsOf(modality, type, given, use_labels);
+  const TopPrediction top = Monitored(progress, [&](const Monitor& monitor) {
+    return PredictTop(model, data, count, options, monitor);
+  });
+  return {top.block, top.width, ToArray(top.vertices), ToArray(top.probabilities)};
 }
 
 std::tuple<Names, Names, py::array_t<float>> TranslationRows(const Regularizer& regularizer,
@@ -38,6 +55,8 @@ std::tuple<Names, Names, py::array_t<float>> TranslationRows(const Regularizer& 
 void BindPrediction(py::module_& module) {
   module.def("predict", &PredictVertices, "model"_a, "data"_a, "modality"_a, "type"_a, "given"_a,
              "use_labels"_a, "progress"_a);
+  module.def("predict_top", &PredictTopVertices, "model"_a, "data"_a, "count"_a, "modality"_a,
+             "type"_a, "given"_a, "use_labels"_a, "progress"_a);
   module.def("translation_probabilities", &TranslationRows, "regularizer"_a, "state"_a, "block"_a);
   module.def(
       "target_weights",

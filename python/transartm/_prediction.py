@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from transartm import _core, _frames, _ids
-from transartm._arguments import core_of
+from transartm._arguments import core_of, require_count
 from transartm._progress import ProgressBar
 from transartm._settings import Settings
 from transartm.regularizers import Regression, Regularizer, Translations
@@ -47,23 +47,46 @@ class Prediction(Settings):
         """
         import pandas as pd
 
-        rest = [
-            (name, _ids.to_text(value if pd.api.types.is_list_like(value) else [value]))
-            for name, value in (given or {}).items()
-        ]
-        model = self._core.copy()
+        model, query = self._core.copy(), _query(modality, transaction_type, given, use_labels)
         with ProgressBar("predict") as progress:
-            block, values = _core.predict(
-                model,
-                core_of(data),
-                modality or "",
-                transaction_type or "",
-                rest,
-                use_labels,
-                progress,
-            )
+            block, values = _core.predict(model, core_of(data), *query, progress)
         columns = _frames.vertices(model.state, block)
         return pd.DataFrame(values, index=data.container_ids, columns=columns, copy=False)
+
+    def predict_top(
+        self,
+        data: Collection,
+        n: int = 10,
+        modality: str | None = None,
+        transaction_type: str | None = None,
+        *,
+        given: Mapping[str, Any] | None = None,
+        use_labels: bool = False,
+    ) -> pd.DataFrame:
+        """The `n` likeliest vertices in each row of `predict`, without the memory for all of it.
+
+        The index is the container, and the columns are rank, vertex, name and probability. A vertex
+        of probability 0 has no row.
+        """
+        import numpy as np
+        import pandas as pd
+
+        require_count("n", n)
+        model, query = self._core.copy(), _query(modality, transaction_type, given, use_labels)
+        with ProgressBar("predict") as progress:
+            block, width, best, values = _core.predict_top(
+                model, core_of(data), n, *query, progress
+            )
+        kept, state = np.flatnonzero(values), model.state
+        rows, ranks = np.divmod(kept, width)
+        names = pd.Index(_frames.display_names(state, block, state.names(block)))
+        columns = {
+            "rank": ranks + 1,
+            "vertex": _frames.vertices(state, block).take(best[kept]),
+            "name": names.take(best[kept]),
+            "probability": values[kept],
+        }
+        return pd.DataFrame(columns, index=data.container_ids.take(rows))
 
     def predict_target(self, data: Collection, name: str | None = None) -> pd.Series[float]:
         """Each container's target, by the weights that a `Regression` has learnt.
@@ -112,3 +135,18 @@ class Prediction(Settings):
         if not of_kind:
             raise ValueError(f"the model has no {wanted.__name__} among its regularizers")
         raise ValueError(f"name must choose one of {[each.name for each in of_kind]}, not {name!r}")
+
+
+def _query(
+    modality: str | None,
+    transaction_type: str | None,
+    given: Mapping[str, Any] | None,
+    use_labels: bool,
+) -> tuple[str, str, list[tuple[str, list[str]]], bool]:
+    import pandas as pd
+
+    rest = [
+        (name, _ids.to_text(value if pd.api.types.is_list_like(value) else [value]))
+        for name, value in (given or {}).items()
+    ]
+    return modality or "", transaction_type or "", rest, use_labels

@@ -26,6 +26,23 @@ def test_a_label_is_predicted_from_words(classifier):
     assert_allclose(predicted.sum(axis=1), 1, atol=1e-6)
 
 
+@pytest.mark.parametrize("n", [0, 3, 1000])
+def test_predict_top_is_the_head_of_each_row_of_predict(n):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.integers(0, [37, 50, 3], (900, 3)), columns=["home", "item", "store"])
+    names = {"item": {item: f"Item {item}" for item in range(50)}}
+    data = ta.Collection.from_table(rows, "home", ["item", "store"], display_names=names)
+    model = ta.MasterModel(4).fit(data)
+    whole = model.predict(data, "item", given={"store": 1})
+    top = model.predict_top(data, n, "item", given={"store": 1})
+    order = np.argsort(-whole.to_numpy(), axis=1, kind="stable")[:, :n]
+    assert top.index.equals(whole.index.repeat(min(n, 50)))
+    assert top["rank"].tolist() == list(range(1, min(n, 50) + 1)) * 37
+    assert_array_equal(top.vertex, whole.columns.to_numpy()[order].ravel())
+    assert_array_equal(top.probability, np.take_along_axis(whole.to_numpy(), order, 1).ravel())
+    assert top.name.tolist() == [f"Item {item}" for item in top.vertex]
+
+
 def test_labels_in_the_data_do_not_leak(classifier):
     labelled = ta.Collection.from_texts(["goal"], modalities={"label": ["politics"]})
     blind = classifier.predict(ta.Collection.from_texts(["goal"]), "label")

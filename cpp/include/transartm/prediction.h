@@ -35,4 +35,17 @@ struct Prediction {
 Prediction Predict(const MasterModel& model, const Collection& data, const PredictOptions& options,
                    const Monitor& monitor = {});
 
+struct TopPrediction {
+  BlockId block = 0;
+  size_t width = 0;  // `count`, or the block's size if that is less
+  // Both hold `width` entries for each container in turn, the likeliest first.
+  std::vector<VertexId> vertices;  // positions within the block
+  std::vector<float> probabilities;
+};
+
+// The `count` largest entries of each row of Predict, in memory that does not grow with the whole
+// matrix. Of equal ones, the earlier vertex comes first.
+TopPrediction PredictTop(const MasterModel& model, const Collection& data, size_t count,
+                         const PredictOptions& options, const Monitor& monitor = {});
+
 }  // namespace transartm

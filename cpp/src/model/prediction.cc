@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "parallel/processor_pool.h"
 #include "simd/kernels.h"
@@ -52,43 +53,107 @@ void Condition(const ModelState& state, BlockId block, const GivenVertex& given,
   }
 }
 
+// What a prediction starts from: each container's topics, given the rest of the transaction.
+class Predictor {
+ public:
+  Predictor(const MasterModel& model, const PredictOptions& options)
+      : model_(model),
+        state_(model_.state()),
+        options_(options),
+        block_(state_->layout->OnlyBlock(options.modality, options.transaction_type)) {}
+
+  BlockId block() const { return block_; }
+  size_t num_vertices() const { return state_->layout->block_rows[block_].size(); }
+  size_t num_threads() const { return model_.options()->num_threads; }
+
+  Theta Infer(const Collection& data, const Monitor& monitor) {
+    const Layout& layout = *state_->layout;
+    const std::vector<BlockId> given =
+        GivenBlocks(layout, block_, options_.given, data.num_containers());
+    if (!options_.use_labels && layout.vocabulary->Modalities().size() > 1) {
+      ModelOptions blind = *model_.options();
+      blind.modality_weights[layout.vocabulary->blocks()[block_].modality] = 0;
+      model_.SetOptions(std::move(blind));
+    }
+    Theta theta = model_.Transform(data, monitor);
+    for (size_t i = 0; i < given.size(); ++i) {
+      Condition(*state_, given[i], options_.given[i], monitor, theta.values);
+    }
+    return theta;
+  }
+
+  // Writes the distributions of `count` containers from `first` on into `out`, from `out_row` on.
+  void Fill(const Matrix& theta, size_t first, size_t count, Matrix& out, size_t out_row) const {
+    const auto dot = simd::ActiveKernels().matrix.dot;
+    const RowRange rows = state_->layout->block_rows[block_];
+    for (size_t v = 0; v < rows.size(); ++v) {
+      const float* phi = state_->phi->data(rows.begin + v);
+      for (size_t d = 0; d < count; ++d) {
+        out[out_row + d][v] = dot(theta.data(first + d), phi, theta.stride());
+      }
+    }
+    for (size_t d = 0; d < count; ++d) Normalise(out[out_row + d]);
+  }
+
+ private:
+  MasterModel model_;
+  const std::shared_ptr<const ModelState> state_;
+  const PredictOptions& options_;
+  const BlockId block_;
+};
+
+// Calls task(first, count, worker) for short runs of containers.
+template <typename Task>
+void ForRuns(ProcessorPool& pool, size_t containers, const Task& task) {
+  pool.Run((containers + kTaskContainers - 1) / kTaskContainers, [&](size_t run, size_t worker) {
+    const size_t first = run * kTaskContainers;
+    task(first, std::min(kTaskContainers, containers - first), worker);
+  });
+}
+
 }  // namespace
 
 Prediction Predict(const MasterModel& model, const Collection& data, const PredictOptions& options,
                    const Monitor& monitor) {
-  MasterModel snapshot = model;
-  const std::shared_ptr<const ModelState> state = snapshot.state();
-  const Layout& layout = *state->layout;
-  const BlockId block = layout.OnlyBlock(options.modality, options.transaction_type);
-  const std::vector<BlockId> given =
-      GivenBlocks(layout, block, options.given, data.num_containers());
-  const RowRange rows = layout.block_rows[block];
-  Matrix values(data.num_containers(), rows.size());
-
-  if (!options.use_labels && layout.vocabulary->Modalities().size() > 1) {
-    ModelOptions blind = *snapshot.options();
-    blind.modality_weights[layout.vocabulary->blocks()[block].modality] = 0;
-    snapshot.SetOptions(std::move(blind));
-  }
-  Theta theta = snapshot.Transform(data, monitor);
-  for (size_t i = 0; i < given.size(); ++i) {
-    Condition(*state, given[i], options.given[i], monitor, theta.values);
-  }
-
-  const auto dot = simd::ActiveKernels().matrix.dot;
-  ProcessorPool pool(snapshot.options()->num_threads, monitor);
-  pool.Run((values.rows() + kTaskContainers - 1) / kTaskContainers, [&](size_t task, size_t) {
-    const size_t first = task * kTaskContainers,
-                 last = std::min(values.rows(), first + kTaskContainers);
-    for (size_t v = 0; v < rows.size(); ++v) {
-      const float* phi = state->phi->data(rows.begin + v);
-      for (size_t d = first; d < last; ++d) {
-        values[d][v] = dot(theta.values.data(d), phi, theta.values.stride());
-      }
-    }
-    for (size_t d = first; d < last; ++d) Normalise(values[d]);
+  Predictor predictor(model, options);
+  Matrix values(data.num_containers(), predictor.num_vertices());
+  Theta theta = predictor.Infer(data, monitor);
+  ProcessorPool pool(predictor.num_threads(), monitor);
+  ForRuns(pool, values.rows(), [&](size_t first, size_t count, size_t) {
+    predictor.Fill(theta.values, first, count, values, first);
   });
-  return {std::move(theta.container_ids), block, std::move(values)};
+  return {std::move(theta.container_ids), predictor.block(), std::move(values)};
+}
+
+TopPrediction PredictTop(const MasterModel& model, const Collection& data, size_t count,
+                         const PredictOptions& options, const Monitor& monitor) {
+  Predictor predictor(model, options);
+  const size_t containers = data.num_containers(), vertices = predictor.num_vertices();
+  const size_t width = std::min(count, vertices);
+  RequireMemory(static_cast<double>(containers * width) * (sizeof(VertexId) + sizeof(float)),
+                "the predictions");
+  TopPrediction top{predictor.block(), width, std::vector<VertexId>(containers * width),
+                    std::vector<float>(containers * width)};
+  const Theta theta = predictor.Infer(data, monitor);
+  std::vector<VertexId> all(vertices);
+  std::iota(all.begin(), all.end(), VertexId{0});
+
+  ProcessorPool pool(predictor.num_threads(), monitor);
+  std::vector<Matrix> scratch(pool.size());
+  ForRuns(pool, containers, [&](size_t first, size_t size, size_t worker) {
+    if (scratch[worker].empty()) scratch[worker] = Matrix(kTaskContainers, vertices);
+    predictor.Fill(theta.values, first, size, scratch[worker], 0);
+    for (size_t d = 0; d < size; ++d) {
+      const float* row = scratch[worker].data(d);
+      VertexId* best = top.vertices.data() + (first + d) * width;
+      std::partial_sort_copy(
+          all.begin(), all.end(), best, best + width,
+          [row](VertexId a, VertexId b) { return row[a] > row[b] || (row[a] == row[b] && a < b); });
+      std::transform(best, best + width, top.probabilities.data() + (first + d) * width,
+                     [row](VertexId v) { return row[v]; });
+    }
+  });
+  return top;
 }
 
 }  // namespace transartm
