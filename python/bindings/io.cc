@@ -3,21 +3,12 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "common.h"
+#include "text_source.h"
 
 namespace transartm::python {
 namespace {
 
 using Path = std::filesystem::path;
-
-// `text` has a `name`, a `size` and `read(count) -> bytes`, and outlives the source.
-TextSource ToSource(py::handle text) {
-  const auto read = [text](std::span<char> buffer) {
-    const py::gil_scoped_acquire gil;
-    const py::bytes bytes = text.attr("read")(buffer.size());
-    return std::string_view(bytes).copy(buffer.data(), buffer.size());
-  };
-  return {text.attr("name").cast<Path>(), read, text.attr("size").cast<uint64_t>()};
-}
 
 Collection ReadText(const py::object& text, const py::object& vocabulary, const BuildOptions& build,
                     const std::optional<Path>& folder, bool overwrite, size_t num_threads,

@@ -53,6 +53,9 @@ struct ReadOptions {
   bool overwrite = false;
   // The most threads to keep busy; 0 is one for each core. The result is the same for any number.
   size_t num_threads = 0;
+  // Read as BigARTM does. The unnamed modality and type keep its names for them, the first field of
+  // a Vowpal Wabbit line is always its title, and UCI documents may have any numbers in any order.
+  bool bigartm = false;
 };
 
 // The readers throw InvalidArgument, naming file and line, for text that they cannot take.

@@ -125,8 +125,10 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
     }
     const ContainerTerms terms(options_, model, *batch, data_.vocabulary());
     const double weight = request.batch_weights.empty() ? 1 : request.batch_weights[index];
+    const InnerPasses inner =
+        request.inner_passes ? request.inner_passes(index, *batch) : InnerPasses{};
     const BatchTask task{
-        *batch, vertices_, phi, terms, static_cast<float>(weight), request.left_out_passes};
+        *batch, vertices_, phi, terms, static_cast<float>(weight), request.left_out_passes, inner};
 
     for (size_t first = 0; first < batch->num_containers();) {
       Window& window = windows_[turn++ % 2];

@@ -20,6 +20,8 @@ struct EStepRequest {
   bool held_out = false;
   // If not 0, the estimator of `fit`: see BatchTask. The likelihood is then not evaluated.
   size_t left_out_passes = 0;
+  // If set, asked on the calling thread before each batch, with its index.
+  std::function<InnerPasses(size_t, const Batch&)> inner_passes;
   // Sees every window in order, on any thread.
   std::function<void(const Window&)> on_window;
   // Called on the calling thread, with the batch's index, as the work on it ends.

@@ -61,6 +61,7 @@ void Inference::Iterate(const BatchTask& task, size_t container, float mass, Wor
                         float* theta, CountTopics count_topics) {
   std::fill_n(theta, topics_, 1.f / static_cast<float>(topics_));
   if (mass == 0) return;
+  if (task.inner.theta) std::copy_n(task.inner.theta->data(container), topics_, theta);
   float* counts = worker.rows.data(kCounts);
   float* scratch = worker.rows.data(kScratch);
   float* constant = worker.rows.data(kConstant);
@@ -69,10 +70,11 @@ void Inference::Iterate(const BatchTask& task, size_t container, float mass, Wor
 
   const double tolerance = task.left_out_passes ? -1 : options_.theta_tolerance.value_or(-1);
   const size_t passes = task.left_out_passes ? task.left_out_passes
+                        : task.inner.last    ? task.inner.last
                         : tolerance >= 0     ? kMostInnerPasses
                                              : options_.num_document_passes;
   simd::ThetaUpdate update{};
-  for (size_t pass = 0; pass < passes; ++pass) {
+  for (size_t pass = task.inner.first; pass < passes; ++pass) {
     if (pass % 32 == 31) pool_.CheckStop();
     count_topics(update.total, counts);
     if (task.terms.varies()) {

@@ -9,6 +9,15 @@
 
 namespace transartm {
 
+// Departures from the usual inner passes of a batch.
+struct InnerPasses {
+  // If set, where theta starts, with a row for each container. Otherwise it starts uniform.
+  const Matrix* theta = nullptr;
+  // If `last` is not 0, the passes [first, last) are run.
+  size_t first = 0;
+  size_t last = 0;
+};
+
 // A batch and all that its containers are explained with.
 struct BatchTask {
   const Batch& batch;
@@ -18,6 +27,7 @@ struct BatchTask {
   float counter_scale;
   // If not 0, this many inner passes explain each edge by the container's other edges.
   size_t left_out_passes;
+  InnerPasses inner;
 };
 
 // Where the results of one container go. The last four start at its first edge.

@@ -30,7 +30,6 @@ void RequireFiniteSums(const BlockSums& sums, const char* what) {
 }
 
 void RequireCounts(const BlockSums& mass) {
-  RequireFiniteSums(mass, "the counters");
   if (std::any_of(mass.begin(), mass.end(), [](const auto& sums) { return Total(sums) > 0; }))
     return;
   throw FitError(
@@ -79,7 +78,8 @@ std::shared_ptr<Matrix> MStep::ZeroCounters() {
 BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   ModelState next = *store_.state();
   const BlockSums mass = BlendInto(*counters, next, blend);
-  RequireCounts(mass);
+  RequireFiniteSums(mass, "the counters");
+  if (!blend.may_empty) RequireCounts(mass);
   next.counts = std::move(counters);
   next.topic_mass = std::make_shared<Matrix>(ToMatrix(mass, layout_->num_topics()));
 
@@ -87,7 +87,7 @@ BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   BlockSums sums = mass;
   {
     const PhiTerms terms(options_, next, rows_, pool_);
-    if (!terms.empty()) RequireSurvivors(terms, mass, *layout_, rows_);
+    if (!terms.empty() && !blend.may_empty) RequireSurvivors(terms, mass, *layout_, rows_);
     // Initial counts are Phi itself, and free nothing. Fresh memory is slow to touch, so do that
     // while the update can still be stopped.
     if (store_.state()->counts == next.phi) phi = ZeroCounters();

@@ -15,8 +15,9 @@ namespace transartm {
 struct Blend {
   double decay = 0;
   double weight = 1;
-  bool online = false;   // whether it counts towards the online step size
-  bool partial = false;  // one of several that count as a single update
+  bool online = false;     // whether it counts towards the online step size
+  bool partial = false;    // one of several that count as a single update
+  bool may_empty = false;  // whether it may leave a block of Phi without any topic
 };
 
 // Turns counters into the next state of a model, with three matrices shaped as Phi at any time.

@@ -74,8 +74,12 @@ void PhiTerms::Scale(const Regularizer& regularizer, double coefficient, RowTask
 }
 
 void PhiTerms::Apply(const RowTasks::Tile& tile, float* out) const {
+  const float* sum = AddTo(model_.counts->data(tile.rows.begin), tile, out);
+  kernels_.scale_and_clip(sum, ones_.data(), 0, tile.rows.size(), ones_.size(), out);
+}
+
+const float* PhiTerms::AddTo(const float* sum, const RowTasks::Tile& tile, float* out) const {
   const size_t stride = ones_.size();
-  const float* sum = model_.counts->data(tile.rows.begin);
   for (const Scaled& scaled : terms_) {
     const std::vector<float>& scales = scaled.scales[tile.block];
     if (scales.empty()) continue;
@@ -83,7 +87,7 @@ void PhiTerms::Apply(const RowTasks::Tile& tile, float* out) const {
     kernels_.add_scaled(sum, scales.data(), tile.first_buffer, tile.rows.size(), stride, out);
     sum = out;
   }
-  kernels_.scale_and_clip(sum, ones_.data(), 0, tile.rows.size(), stride, out);
+  return sum;
 }
 
 }  // namespace transartm

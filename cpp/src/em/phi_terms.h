@@ -20,6 +20,8 @@ class PhiTerms {
   bool empty() const { return terms_.empty(); }
   // Writes max(0, n_vt + prior + r_vt) of a tile. Uses the tile's first buffer.
   void Apply(const RowTasks::Tile& tile, float* out) const;
+  // Returns `sum` plus the terms, unclipped: in `out`, unless none acts on the tile.
+  const float* AddTo(const float* sum, const RowTasks::Tile& tile, float* out) const;
 
  private:
   struct Scaled {

@@ -95,23 +95,26 @@ Evaluation RunSchedule(const Training& training, const Schedule& schedule) {
   for (size_t i = start.step; i < schedule.num_steps; ++i) {
     const Schedule::Step step = schedule.step(i);
     std::shared_ptr<Matrix> counters = m_step.ZeroCounters();
-    Evaluation evaluation =
-        e_step.Run(current, {.parts = WholeBatches(step.first_batch, step.last_batch),
-                             .counters = counters.get(),
-                             .batch_weights = schedule.batch_weights,
-                             .on_batch = [&](size_t) {
-                               training.monitor.Report({"batches", ++batches_done, batches_in_all});
-                             }});
+    const EStepRequest request{
+        .parts = WholeBatches(step.first_batch, step.last_batch),
+        .counters = counters.get(),
+        .batch_weights = schedule.batch_weights,
+        .on_batch = [&](size_t) {
+          training.monitor.Report({"batches", ++batches_done, batches_in_all});
+        }};
+    Evaluation evaluation = schedule.run_e_step ? schedule.run_e_step(i, e_step, current, request)
+                                                : e_step.Run(current, request);
     if (step.first_batch == 0 || i == start.step) {
       last_pass = evaluation;
     } else {
       last_pass += evaluation;
     }
-    auto update = [&m_step, counters = std::move(counters), evaluation = std::move(evaluation),
-                   blend = step.blend,
+    auto update = [&m_step, &schedule, i, counters = std::move(counters),
+                   evaluation = std::move(evaluation), blend = step.blend,
                    inferred_with = current.num_updates](size_t, size_t) mutable {
       m_step.Update(std::move(counters), blend);
       m_step.Record(evaluation, inferred_with);
+      if (schedule.after_update) schedule.after_update(i);
     };
 
     if (schedule.asynchronous) {

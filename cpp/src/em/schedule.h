@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "em/e_step.h"
 #include "em/m_step.h"
 #include "em/training.h"
 
@@ -20,6 +21,10 @@ struct Schedule {
   std::function<Step(size_t)> step;
   bool asynchronous = false;
   std::vector<double> batch_weights;
+  // If set, it runs each step's E-step, and may add to the request and to the counters.
+  std::function<Evaluation(size_t step, EStep&, const ModelState&, EStepRequest)> run_e_step;
+  // If set, it follows each step's update of Phi, on any thread.
+  std::function<void(size_t step)> after_update;
 };
 
 // Each throws InvalidArgument for bad options.

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "transartm/vocabulary.h"
+
 // The names and numbers on a line of a Vowpal Wabbit or UCI file.
 
 namespace transartm {
@@ -12,6 +14,14 @@ namespace transartm {
 // What BigARTM's files call the unnamed modality and type.
 inline constexpr std::string_view kBigArtmDefaultModality = "@default_class";
 inline constexpr std::string_view kBigArtmDefaultType = "@default_transaction";
+
+// The names that a reader gives them: see ReadOptions::bigartm.
+inline std::string_view UnnamedModality(bool bigartm) {
+  return bigartm ? kBigArtmDefaultModality : kDefaultModality;
+}
+inline std::string_view UnnamedType(bool bigartm) {
+  return bigartm ? kBigArtmDefaultType : kDefaultType;
+}
 
 // Spaces and control characters part fields.
 inline bool IsSeparator(char letter) { return static_cast<unsigned char>(letter) <= ' '; }

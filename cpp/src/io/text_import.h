@@ -15,6 +15,10 @@ inline CollectionBuilder MakeBuilder(const ReadOptions& options) {
       options.build, options.folder ? MakeFolderSink(*options.folder, options.overwrite) : nullptr);
 }
 
+// Line k names word k, as "word" or "word modality". `bigartm` is as in ReadOptions.
+void ReadUciWords(const TextSource& source, bool bigartm, Vocabulary& vocabulary,
+                  const Monitor& monitor);
+
 // Call it before Finish: a warning may be turned into an error, which must replace no folder.
 inline void ReportContainers(const TextSource& source, uint64_t containers, uint64_t empty,
                              const Monitor& monitor) {

@@ -17,38 +17,6 @@ namespace fs = std::filesystem;
 // may be this many more of them than entries.
 constexpr uint64_t kMostSkippedDocuments = 1'000'000;
 
-// Line k names word k, as "word" or "word modality".
-void ReadWords(const TextSource& source, Vocabulary& vocabulary, const Monitor& monitor) {
-  uint64_t bare_line = 0, doubtful_line = 0;
-  std::string scratch;
-  ReadLines(source, monitor, [&](std::string_view line, uint64_t number) {
-    const std::string_view word = TakeField(line), modality = TakeField(line);
-    if (word.empty()) return;
-    if (modality.empty()) bare_line = number;
-    // BigARTM's files name only some modalities, but by custom with an "@".
-    if (!modality.empty() && modality[0] != '@') doubtful_line = number;
-    if (!TakeField(line).empty()) {
-      throw InvalidArgument(
-          "a line holds a word and at most its modality; write a space within a "
-          "word as \\x20");
-    }
-    if (bare_line != 0 && doubtful_line != 0) {
-      throw InvalidArgument("line " + std::to_string(doubtful_line) + " has two fields and line " +
-                            std::to_string(bare_line) +
-                            " has one; name a modality on every line, or write a space within a "
-                            "word as \\x20");
-    }
-    const bool unnamed = modality.empty() || modality == kBigArtmDefaultModality;
-    const BlockId block = vocabulary.AddBlock(
-        {std::string(kDefaultType),
-         std::string(unnamed ? kDefaultModality : Unescape(modality, scratch))});
-    const size_t next = vocabulary.size();
-    if (vocabulary.Add(block, Unescape(word, scratch)) != next) {
-      throw InvalidArgument("the word " + Quote(word) + " is listed twice");
-    }
-  });
-}
-
 // A line of the header has only the first number.
 struct Row {
   uint64_t line = 0;
@@ -61,26 +29,30 @@ struct Row {
 class Import {
  public:
   Import(const ReadOptions& options, const TextSource& words, const Monitor& monitor)
-      : builder_(MakeBuilder(options)), words_name_(words.name) {
-    ReadWords(words, builder_.vocabulary(), monitor);
+      : builder_(MakeBuilder(options)), words_name_(words.name), bigartm_(options.bigartm) {
+    ReadUciWords(words, bigartm_, builder_.vocabulary(), monitor);
     builder_.metadata().container_dtype = "int64";
   }
 
   void Add(const Row& row) {
     if (header_lines_ < header_.size()) return AddHeader(row);
     if (!row.count) throw InvalidArgument("expected three numbers: document, word and count");
-    CheckId("document", row.document, header_[kDocuments]);
+    if (!bigartm_) CheckId("document", row.document, header_[kDocuments]);
     CheckId("word", row.word, header_[kWords]);
-    if (row.document < document_) {
+    if (!bigartm_ && row.document < document_) {
       throw InvalidArgument("document " + std::to_string(row.document) + " comes after document " +
                             std::to_string(document_) + "; sort the entries by document");
     }
     ++entries_;
-    AdvanceTo(row.document);
+    if (!bigartm_) {
+      AdvanceTo(row.document);
+    } else if (containers_ == 0 || row.document != document_) {
+      Begin(row.document);
+    }
     const auto vertex = static_cast<VertexId>(row.word - 1);
     builder_.AddEdge({&vertex, 1}, *row.count);
-    if (*row.count > 0 && last_filled_ != document_) {
-      last_filled_ = document_;
+    if (*row.count > 0 && last_filled_ != containers_) {
+      last_filled_ = containers_;
       ++filled_documents_;
     }
   }
@@ -95,11 +67,11 @@ class Import {
                               " entries, but there are " + std::to_string(entries_) +
                               (entries_ < header_[kEntries] ? "; the file may be cut short" : ""));
       }
-      AdvanceTo(header_[kDocuments]);
+      if (!bigartm_) AdvanceTo(header_[kDocuments]);
     } catch (const InvalidArgument& fault) {
       throw InvalidArgument(QuotePath(docword.name) + ": " + fault.what());
     }
-    ReportContainers(docword, document_, document_ - filled_documents_, monitor);
+    ReportContainers(docword, containers_, containers_ - filled_documents_, monitor);
     return builder_.Finish();
   }
 
@@ -130,15 +102,22 @@ class Import {
       throw InvalidArgument("nearly all of " + std::to_string(document) +
                             " documents have no entry; number the documents from 1 without gaps");
     }
-    while (document_ < document) builder_.BeginContainer(std::to_string(++document_));
+    while (document_ < document) Begin(document_ + 1);
+  }
+
+  void Begin(uint64_t document) {
+    builder_.BeginContainer(std::to_string(document_ = document));
+    ++containers_;
   }
 
   CollectionBuilder builder_;
   std::string words_name_;
+  bool bigartm_;
   std::array<uint64_t, 3> header_{};
   size_t header_lines_ = 0;
   uint64_t entries_ = 0;
   uint64_t document_ = 0;
+  uint64_t containers_ = 0;
   uint64_t last_filled_ = 0;
   uint64_t filled_documents_ = 0;
 };
@@ -181,6 +160,38 @@ class Parser : public ChunkParser {
 };
 
 }  // namespace
+
+void ReadUciWords(const TextSource& source, bool bigartm, Vocabulary& vocabulary,
+                  const Monitor& monitor) {
+  uint64_t bare_line = 0, doubtful_line = 0;
+  std::string scratch;
+  ReadLines(source, monitor, [&](std::string_view line, uint64_t number) {
+    const std::string_view word = TakeField(line), modality = TakeField(line);
+    if (word.empty()) return;
+    if (modality.empty()) bare_line = number;
+    // BigARTM's files name only some modalities, but by custom with an "@".
+    if (!modality.empty() && modality[0] != '@') doubtful_line = number;
+    if (!TakeField(line).empty()) {
+      throw InvalidArgument(
+          "a line holds a word and at most its modality; write a space within a "
+          "word as \\x20");
+    }
+    if (!bigartm && bare_line != 0 && doubtful_line != 0) {
+      throw InvalidArgument("line " + std::to_string(doubtful_line) + " has two fields and line " +
+                            std::to_string(bare_line) +
+                            " has one; name a modality on every line, or write a space within a "
+                            "word as \\x20");
+    }
+    const bool unnamed = modality.empty() || modality == kBigArtmDefaultModality;
+    const BlockId block = vocabulary.AddBlock(
+        {std::string(UnnamedType(bigartm)),
+         std::string(unnamed ? UnnamedModality(bigartm) : Unescape(modality, scratch))});
+    const size_t next = vocabulary.size();
+    if (vocabulary.Add(block, Unescape(word, scratch)) != next) {
+      throw InvalidArgument("the word " + Quote(word) + " is listed twice");
+    }
+  });
+}
 
 Collection ReadUci(const TextSource& docword, const TextSource& vocabulary,
                    const ReadOptions& options, const Monitor& monitor) {

@@ -43,8 +43,8 @@ void VowpalWabbitLines::Add(std::string_view line, uint64_t number,
   std::string_view field = TakeField(line);
   if (field.empty()) return;
   Container& container = containers_.emplace_back(Container{.line = number});
-  if (field[0] != '|') {
-    if (field.find('|') != field.npos) {
+  if (bigartm_ || field[0] != '|') {
+    if (!bigartm_ && field.find('|') != field.npos) {
       throw InvalidArgument("the title " + Quote(field) +
                             " holds a bar; put a space before it if it starts a modality, or "
                             "write it as \\x7c");
@@ -53,7 +53,7 @@ void VowpalWabbitLines::Add(std::string_view line, uint64_t number,
     field = TakeField(line);
   }
   const size_t first_edge = edges_.size();
-  type_ = kDefaultType;
+  type_ = UnnamedType(bigartm_);
   SetModality({});
   for (size_t count = 1; !field.empty(); field = TakeField(line), ++count) {
     if (field[0] != '|') {
@@ -102,7 +102,7 @@ BlockId VowpalWabbitLines::FindBlock() {
   }
   const bool unnamed = modality_.empty() || modality_ == kBigArtmDefaultModality;
   const BlockId block = vocabulary_.AddBlock(
-      {type_, std::string(unnamed ? kDefaultModality : Unescape(modality_, scratch_))});
+      {type_, std::string(unnamed ? UnnamedModality(bigartm_) : Unescape(modality_, scratch_))});
   if (recent_blocks_.size() < kMostRecentBlocks) recent_blocks_.emplace_back(modality_, block);
   return block;
 }
@@ -116,7 +116,7 @@ void VowpalWabbitLines::SetType(std::string_view field) {
                           "transaction_weights, or write the colon as \\x3a");
   }
   EndType();
-  type_ = name == kBigArtmDefaultType ? kDefaultType : Unescape(name, scratch_);
+  type_ = name == kBigArtmDefaultType ? UnnamedType(bigartm_) : Unescape(name, scratch_);
 }
 
 void VowpalWabbitLines::CloseTransaction() {

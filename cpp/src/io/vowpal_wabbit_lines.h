@@ -32,6 +32,9 @@ class VowpalWabbitLines {
     uint64_t first_unclosed_line = 0;
   };
 
+  // `bigartm` is as in ReadOptions.
+  explicit VowpalWabbitLines(bool bigartm) : bigartm_(bigartm) {}
+
   // Throws InvalidArgument.
   void Add(std::string_view line, uint64_t number, const std::function<void()>& may_stop);
   void Clear();
@@ -51,6 +54,7 @@ class VowpalWabbitLines {
   // Vertices that are still open stay transactions of their own.
   void EndType();
 
+  bool bigartm_;
   Vocabulary vocabulary_;
   std::vector<Container> containers_;
   // A vertex is first an edge of its own. "||" joins the open ones, from `first_open_` on.

@@ -43,7 +43,7 @@ struct Import {
 
 class Parser : public ChunkParser {
  public:
-  explicit Parser(Import& import) : import_(import) {}
+  Parser(Import& import, bool bigartm) : import_(import), lines_(bigartm) {}
 
   void Parse(const TextChunk& chunk, const std::function<void()>& may_stop) override {
     if (chunk.first_line == 1 && StartsLikeUci(chunk.text)) {
@@ -131,7 +131,8 @@ void WarnOfUnclosedGroups(const TextSource& text, const Import& import, const Mo
 Collection ReadVowpalWabbit(const TextSource& text, const ReadOptions& options,
                             const Monitor& monitor) {
   Import import{MakeBuilder(options)};
-  ParseChunks(text, options.num_threads, monitor, [&] { return std::make_unique<Parser>(import); });
+  ParseChunks(text, options.num_threads, monitor,
+              [&] { return std::make_unique<Parser>(import, options.bigartm); });
   ReportContainers(text, import.containers, import.empty_containers, monitor);
   WarnOfUnclosedGroups(text, import, monitor);
   if (!import.has_titles) import.builder.metadata().container_dtype = "int64";
