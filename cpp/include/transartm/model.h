@@ -15,6 +15,7 @@
 
 namespace transartm {
 
+struct PartialFitOptions;  // in streams.h
 struct StoredModel;
 
 // The topics of containers, in input order.
@@ -39,6 +40,9 @@ class MasterModel {
   MasterModel(MasterModel&& other) noexcept;
   MasterModel& operator=(MasterModel other) noexcept;
   ~MasterModel();
+  // A copy without the history. Its options and state belong together, even while another thread
+  // adds topics.
+  MasterModel Snapshot() const;
 
   // With `topic_names` and `num_topics` both filled in.
   std::shared_ptr<const ModelOptions> options() const;
@@ -56,6 +60,11 @@ class MasterModel {
                  const Monitor& monitor = {});
   // Adds the new vertices and types of `data`, then for each batch sets n = decay * n + its counts.
   void PartialFit(const Collection& data, double decay = 1, const Monitor& monitor = {});
+  void PartialFit(const Collection& data, const PartialFitOptions& options,
+                  const Monitor& monitor = {});
+  // Adds what `other` has learnt since `start`, of which both it and this model began as copies.
+  // Vertices are matched by name. Topics that `other` has added follow this model's own.
+  void Merge(const MasterModel& other, const MasterModel& start, const Monitor& monitor = {});
 
   // The two halves of plain EM, for schedules of your own. ProcessBatch returns the counters of
   // `data`, shaped as Phi. Update sets n = decay * n + weight * counts, regularizes and normalises.

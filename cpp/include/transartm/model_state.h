@@ -67,6 +67,21 @@ struct Layout {
   std::string Describe(BlockId block) const;
 };
 
+// Where a model's topics and counters come from.
+struct Lineage {
+  struct Counted {
+    uint64_t fingerprint = 0;
+    double forgetting = 0;  // when its fit ended
+  };
+
+  // Changes when a fit starts afresh, and with it the meaning of the topics.
+  uint64_t origin = 0;
+  // The sum of -ln decay over all updates. Counters keep exp(-growth) of their weight as it grows.
+  double forgetting = 0;
+  // The latest collections that were fitted, oldest first.
+  std::vector<Counted> counted;
+};
+
 // A model between two updates. It never changes, so it may be kept and read from any thread.
 struct ModelState {
   std::shared_ptr<const Layout> layout;
@@ -83,6 +98,7 @@ struct ModelState {
   uint64_t num_online_updates = 0;
   // The parameters that regularizers have learnt, by the regularizer's name.
   std::map<std::string, std::shared_ptr<const Matrix>> learnt;
+  Lineage lineage;
 
   size_t num_topics() const { return layout->num_topics(); }
   // Each topic's share of all counts.

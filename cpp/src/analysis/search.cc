@@ -98,7 +98,7 @@ void WriteProfile(const ModelState& model, size_t row, std::vector<double>& shar
 
 SearchIndex::SearchIndex(const MasterModel& model, const Collection& data, double blend,
                          const Monitor& monitor)
-    : model_(*model.options(), model.state()), blend_(static_cast<float>(blend)) {
+    : model_(model.Snapshot()), blend_(static_cast<float>(blend)) {
   RequireRange("blend", blend, 0, 1);
   profiles_ = Profiles(model_, data, monitor);
   if (blend > 0) vertices_ = std::make_shared<VertexIndex>(data, monitor);

@@ -109,6 +109,7 @@ BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
   next.phi = std::move(phi);
   next.num_updates += !blend.partial;
   next.num_online_updates += blend.online;
+  next.lineage.forgetting -= std::log(std::max(blend.decay, kSmallestMass));
   store_.Publish(std::move(next));
   return sums;
 }

@@ -48,9 +48,11 @@ class StateStore {
   };
   std::optional<Origin> unfinished;
 
-  void Replace(Content content) {
+  // Returns what was there.
+  Content Replace(Content content) {
     const std::lock_guard lock(mutex_);
     std::swap(content_, content);
+    return content;
   }
 
  private:

@@ -32,8 +32,15 @@ MasterModel::MasterModel(ModelOptions options, std::shared_ptr<const ModelState>
 }
 
 MasterModel::MasterModel(const MasterModel& other) : impl_(std::make_unique<Impl>()) {
-  impl_->set_options(other.options());
-  impl_->store.Replace(other.impl_->store.content());
+  other.impl_->WithOptions(
+      [&](const auto& options) { impl_->Replace(options, other.impl_->store.content()); });
+}
+
+MasterModel MasterModel::Snapshot() const {
+  MasterModel snapshot({.num_topics = 1});
+  impl_->WithOptions(
+      [&](const auto& options) { snapshot.impl_->Replace(options, {impl_->store.state()}); });
+  return snapshot;
 }
 
 MasterModel::MasterModel(MasterModel&& other) noexcept = default;
@@ -94,11 +101,13 @@ void MasterModel::SetPhi(const Block& block, std::span<const std::string> vertic
 }
 
 void MasterModel::Save(const std::filesystem::path& path, const Monitor& monitor) const {
-  WriteModel(ToStored(*options(), impl_->store.content()), path, monitor);
+  const MasterModel copy = *this;
+  WriteModel(ToStored(*copy.options(), copy.impl_->store.content()), path, monitor);
 }
 
 std::string MasterModel::ToBytes() const {
-  return EncodeModel(ToStored(*options(), impl_->store.content()));
+  const MasterModel copy = *this;
+  return EncodeModel(ToStored(*copy.options(), copy.impl_->store.content()));
 }
 
 MasterModel MasterModel::Load(const std::filesystem::path& path, const Monitor& monitor) {

@@ -38,6 +38,21 @@ class MasterModel::Impl {
     options_.swap(options);
   }
 
+  // Returns read(options), during which the number of topics in the store stays that of the
+  // options.
+  template <typename Read>
+  auto WithOptions(Read read) const {
+    const std::lock_guard lock(mutex_);
+    return read(options_);
+  }
+
+  // Changes both at once.
+  void Replace(std::shared_ptr<const ModelOptions> options, StateStore::Content content) {
+    const std::lock_guard lock(mutex_);
+    options_.swap(options);
+    content = store.Replace(std::move(content));
+  }
+
   StateStore store;
 
  private:

@@ -16,7 +16,7 @@ NamedValues MeasureScores(const MasterModel& model, const Collection& data,
                           std::span<const std::shared_ptr<const Score>> scores, bool held_out,
                           const Monitor& monitor) {
   // Another thread may go on fitting the model.
-  const MasterModel fixed(*model.options(), model.state());
+  const MasterModel fixed = model.Snapshot();
   const bool evaluates = std::ranges::any_of(
       scores, [](const auto& score) { return score->input() == Score::Input::kEvaluation; });
   const Evaluation evaluation = evaluates ? fixed.Evaluate(data, held_out, monitor) : Evaluation{};

@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "model/layouts.h"
+#include "model/lineage.h"
 #include "model/stored_parts.h"
 
 namespace transartm {
@@ -52,6 +53,7 @@ void StoreState(const ModelState& state, StoredModel& stored) {
   }
   settings.Set("num_updates", static_cast<double>(state.num_updates));
   settings.Set("num_online_updates", static_cast<double>(state.num_online_updates));
+  StoreLineage(state.lineage, settings);
 }
 
 std::shared_ptr<const Matrix> MatrixFrom(const StoredModel& stored, const std::string& name,
@@ -135,6 +137,7 @@ StateStore::Content ContentFrom(const StoredModel& stored, const ModelOptions& o
                    PriorFrom(settings, "phi_prior", num_blocks),
                    settings.Count("num_updates", 0),
                    settings.Count("num_online_updates", 0)};
+  state.lineage = LineageFrom(settings);
   for (const auto& [name, matrix] : stored.matrices) {
     if (name.starts_with(kLearntPrefix)) state.learnt[name.substr(kLearntPrefix.size())] = matrix;
   }

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "transartm/collection.h"
+#include "transartm/model_state.h"
+#include "transartm/parameters.h"
+
+// Keeping and reading a model's Lineage.
+
+namespace transartm {
+
+// That of topics which a fit with this seed and these settings makes afresh.
+Lineage NewLineage(const Collection& data, uint64_t seed, std::span<const double> settings);
+
+// Notes a collection, dropping the oldest note if there are too many.
+void NoteCounted(const Lineage::Counted& counted, Lineage& lineage);
+// Notes that the counters have just taken in `data`.
+void NoteCounted(const Collection& data, Lineage& lineage);
+// The share of its weight that `data` still has in the counters, if it is among those noted.
+std::optional<double> CountedShare(const Lineage& lineage, const Collection& data);
+
+void StoreLineage(const Lineage& lineage, Parameters& settings);
+Lineage LineageFrom(const Parameters& settings);
+
+}  // namespace transartm
