@@ -341,6 +341,28 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         state, block = self._block(modality, transaction_type)
         return _frames.top_vertices(state, block, n, relevance, self.topic_names)
 
+    def to_pyldavis(
+        self,
+        data: Collection | None = None,
+        modality: str | None = None,
+        transaction_type: str | None = None,
+        **options: Any,
+    ) -> Any:
+        """A block of Phi for pyLDAvis's ``display`` and ``save_html``. Dead topics are left out.
+
+        Topics are sized by `data`, or else by the training data. `options` go to
+        ``pyLDAvis.prepare``. The result's ``topic_names`` maps each circle's number to its topic.
+        """
+        from transartm import _pyldavis
+
+        model = self.__copy__()  # a fit on another thread must not change it halfway
+        state, block = model._block(modality, transaction_type)
+        if data is None:
+            counts = state.counts(block)
+        else:
+            counts = model.process_batch(data)[model.blocks[block]].to_numpy()
+        return _pyldavis.prepare(state, block, tuple(model.topic_names), counts, options)
+
     def save(self, path: _Path) -> None:
         """Write one file with everything needed to go on. An old file is replaced atomically."""
         with ProgressBar("save") as progress:
