@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
+import contextvars
 import sys
 import time
+from collections.abc import Iterator
 from typing import Any
 
 _DELAY_SECONDS = 1.0
+_hidden = contextvars.ContextVar("hidden", default=False)
+
+
+@contextlib.contextmanager
+def hidden(hide: bool) -> Iterator[None]:
+    """If `hide`, show no bar within the block."""
+    token = _hidden.set(hide)
+    try:
+        yield
+    finally:
+        _hidden.reset(token)
 
 
 class ProgressBar:
@@ -46,4 +60,6 @@ class ProgressBar:
 
 
 def _is_watched() -> bool:
+    if _hidden.get():
+        return False
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())

@@ -134,6 +134,10 @@ def test_runs_as_a_module_without_pyarrow(run):
     assert len(pd.read_parquet("o.parquet")) == 20
 
 
-@pytest.mark.parametrize("command", ["fit", "transform", "topics"])
-def test_help_has_examples(run, command):
-    assert f"examples:\n  transartm {command}" in run(f"{command} --help").out
+@pytest.mark.parametrize("command", ["--help", "fit --help"])
+def test_help_loads_no_heavy_library(command):
+    script = (
+        f"import sys, transartm.cli; transartm.cli.main({command.split()}); "
+        "assert not {'numpy', 'pandas', 'duckdb'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

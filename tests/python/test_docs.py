@@ -1,4 +1,4 @@
-"""The examples of the manual, the README and the docstrings run as they stand.
+"""The examples of the manual, the README, the docstrings and --help run as they stand.
 
 A page's blocks run in order, in one namespace and in a folder that holds the files of
 manual_samples.py. These are its Python blocks, and the `transartm` commands of its shell blocks.
@@ -11,7 +11,6 @@ import doctest
 import importlib
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -19,9 +18,8 @@ from pathlib import Path
 
 import pytest
 
-import manual_samples
 import transartm as ta
-from transartm.cli import main
+from transartm.cli import _COMMANDS, main
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -81,19 +79,6 @@ def run_page(text, name):
             run_commands(block.code)
 
 
-@pytest.fixture(scope="module")
-def samples(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("samples")
-    manual_samples.write(folder)
-    return folder
-
-
-@pytest.fixture
-def among_samples(samples, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(samples, tmp_path / "work"))
-    monkeypatch.setenv("MPLBACKEND", "agg")
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_the_examples_of_a_page_run(page, among_samples):
     text = page.read_text(encoding="utf-8")
@@ -113,6 +98,15 @@ def test_a_wrong_example_fails_unless_it_is_marked(block, among_samples):
 def test_few_examples_are_marked_as_not_run():
     blocks = [block for page in PAGES for block in blocks_of(page.read_text(encoding="utf-8"))]
     assert sum(not block.runs for block in blocks) <= len(blocks) / 10
+
+
+def test_the_examples_of_the_commands_run(among_samples, capsys):
+    for command in ["", *_COMMANDS]:
+        capsys.readouterr()
+        assert main([*command.split(), "--help"]) == 0
+        examples = capsys.readouterr().out.partition("\nexamples:\n")[2]
+        assert f"  transartm {command}" in examples
+        run_commands(examples)
 
 
 def modules_with_examples():

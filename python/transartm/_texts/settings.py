@@ -12,7 +12,7 @@ from transartm._tables.recipe import metadata_of
 from transartm._texts import unicode
 from transartm._texts.stop_words import ENGLISH_STOP_WORDS
 
-_ATTRIBUTE = "texts"
+TEXTS_KEY = "texts"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,7 +56,7 @@ class TextSettings:
 
     @classmethod
     def stored_in(cls, like: Any) -> TextSettings:
-        stored = metadata_of(like).attributes.get(_ATTRIBUTE)
+        stored = metadata_of(like).attributes.get(TEXTS_KEY)
         if stored is None:
             raise ValueError("like must come from from_texts, or be a model fitted on such data")
         try:
@@ -67,7 +67,7 @@ class TextSettings:
             ) from None
 
     def attributes(self) -> dict[str, str]:
-        return {_ATTRIBUTE: json.dumps(vars(self), default=lambda number: number.item())}
+        return {TEXTS_KEY: json.dumps(vars(self), default=lambda number: number.item())}
 
     def options(self, num_threads: int | None) -> _core.TextOptions:
         names = ("lowercase", "stop_words", "min_length", "keep_numbers", "ngrams", "sentences")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import json
 import os
@@ -18,12 +19,21 @@ Document = tuple[int | str, object, Any]
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
+@dataclasses.dataclass(frozen=True)
+class Placed:
+    """Documents that know where they came from, so that an error can say it."""
+
+    documents: Iterator[Document]
+
+
 def describe(place: int | str) -> str:
     return f"texts[{place}]" if isinstance(place, int) else place
 
 
 def read_documents(texts: Any, encoding: str, pattern: str) -> Iterator[Document]:
-    if isinstance(texts, str) and not os.path.exists(texts) and not _is_json_lines(Path(texts)):
+    if isinstance(texts, Placed):
+        return texts.documents
+    if isinstance(texts, str) and not os.path.exists(texts) and not is_json_lines(Path(texts)):
         shown = texts if len(texts) < 80 else texts[:80] + "..."
         raise TypeError(
             f"texts: {shown!r} is no file or folder; to read one text, put it in a list"
@@ -54,13 +64,13 @@ def _is_iterable(values: object) -> bool:
     return isinstance(values, Iterable) or hasattr(values, "__getitem__")
 
 
-def _is_json_lines(path: Path) -> bool:
+def is_json_lines(path: Path) -> bool:
     return path.name.lower().removesuffix(".gz").endswith(_JSON_LINES)
 
 
 def _read_path(path: Path, encoding: str, pattern: str) -> Iterator[Document]:
     files = find_files(path, pattern)
-    plain = [file for file in files if not _is_json_lines(file)]
+    plain = [file for file in files if not is_json_lines(file)]
     if not plain:
         return itertools.chain.from_iterable(_read_records(file, encoding) for file in files)
     if not path.is_dir():
@@ -73,10 +83,10 @@ def _read_path(path: Path, encoding: str, pattern: str) -> Iterator[Document]:
             f"{path} holds both JSON Lines and other files, such as {plain[0].name}; "
             'choose with pattern="*.jsonl*" or pattern="*.txt"'
         )
-    return (_read_file(file, path, encoding) for file in files)
+    return (read_file(file, path, encoding) for file in files)
 
 
-def _read_file(file: Path, root: Path, encoding: str) -> Document:
+def read_file(file: Path, root: Path, encoding: str) -> Document:
     *folders, name = file.relative_to(root).parts
     text = "".join(line for _, line in read_lines(file, encoding))
     return str(file), "/".join([*folders, name]), {"text": text, "folder": "/".join(folders)}

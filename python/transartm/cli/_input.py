@@ -1,100 +1,232 @@
-"""The data that a command works on."""
+"""The data that a command works on: what kind it is, and which options apply to it."""
 
 from __future__ import annotations
 
 import argparse
+import re
 from pathlib import Path
 from typing import Any
 
 import transartm as ta
-from transartm._tables.recipe import PERIODS, RECIPE_KEY, metadata_of
+from transartm._output import Output
+from transartm._tables.recipe import RECIPE_KEY, metadata_of
+from transartm._texts.settings import TEXTS_KEY
+from transartm._texts.sources import is_json_lines
+from transartm.cli import _table_input, _text_input
 from transartm.cli._messages import UsageError, report
-from transartm.cli._values import names, pair, whole_number
+from transartm.cli._values import names, number, whole_number
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".parquet", ".pq", ".parq", ".xlsx", ".xlsm", ".xls")
-_FILE_OPTIONS = ("encoding", "separator", "decimal", "date_format", "sheet", "skip_incomplete")
+_BOUNDS = ("min_df", "max_df", "max_size")
+_WORDS = (*_text_input.WORD_OPTIONS, "encoding", "keep_order")
+_TEXTS = (*_text_input.FIELD_OPTIONS, *_WORDS)
+_TRANSACTIONS = (*_table_input.COLUMN_OPTIONS, *_table_input.SPELLING_OPTIONS)
+# What messages call each kind of data, and the options that it takes.
+_KINDS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "table": (
+        "a table of transactions",
+        (*_TRANSACTIONS, *_table_input.FILE_OPTIONS, "encoding", "keep_order"),
+    ),
+    "text-table": ("a table of texts", (*_TEXTS, *_table_input.FILE_OPTIONS)),
+    "texts": ("texts", (*_TEXTS, "pattern")),
+    "lines": ("lines of text", (*_WORDS, "pattern")),
+    "vw": ("a Vowpal Wabbit file", ("encoding", "keep_order")),
+    "uci": ("a UCI file", ("encoding", "keep_order", "vocabulary")),
+    "conllu": ("CoNLL-U", ("encoding", "keep_order", "pattern")),
+    "batches": ("a folder of batches", ()),
+}
+_OPTIONS = list(dict.fromkeys(name for _, options in _KINDS.values() for name in options))
 
 
-def add_data(parser: argparse.ArgumentParser) -> None:
-    """Add the files, and the options that say how they are spelled."""
+def add_data(
+    parser: argparse.ArgumentParser, required: bool = True, batches: bool = True, also: str = ""
+) -> None:
+    """Add the files, the options that say how they are spelled and where their batches go."""
     parser.add_argument(
         "data",
-        nargs="+",
+        nargs="+" if required else "*",
         type=Path,
         metavar="DATA",
-        help="tables (CSV, TSV, Parquet, Excel), or one Vowpal Wabbit file, UCI docword file or "
-        "folder of batches",
+        help=f"{also}tables (CSV, TSV, Parquet, Excel), texts (folders, JSON Lines, plain files), "
+        "or one Vowpal Wabbit file, UCI docword file, CoNLL-U file or folder of batches",
     )
-    add = parser.add_argument_group("reading a table").add_argument
-    add("--encoding", help="of CSV files (default: utf-8)")
-    add("--separator", metavar="CHAR", help="of CSV files, where it is none of , ; | and tab")
-    add("--decimal", choices=(".", ","), metavar="MARK", help=". or , where numbers are ambiguous")
-    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y, where dates are ambiguous")
-    add("--sheet", help="of Excel files")
+    if batches:
+        parser.add_argument(
+            "--batches",
+            type=Path,
+            metavar="FOLDER",
+            help="keep the batches in this folder, not in memory; it can be DATA next time",
+        )
+        add_overwrite(parser)
+    add_spelling(parser)
+
+
+def add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace the batches that are in that folder"
+    )
+
+
+def add_spelling(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading files").add_argument
+    add("--read-as", choices=("table", "texts", "lines", "vw", "uci", "conllu"), metavar="KIND",
+        help="where the name does not show it: table, texts (one a file), lines (one text a line), "
+        "vw, uci or conllu")  # fmt: skip
+    add("--encoding", help="default: utf-8")
     add(
-        "--skip-incomplete",
-        action="store_const",
-        const=True,
-        help="leave out rows that lack a container, type or weight",
+        "--vocabulary", type=Path, metavar="FILE", help="of a UCI file (default: the one beside it)"
     )
-    add(
-        "--batches",
-        type=Path,
-        metavar="FOLDER",
-        help="keep the batches in this folder, not in memory; it can be DATA next time",
-    )
-    add("--overwrite", action="store_true", help="replace the batches that are in that folder")
+    _table_input.add_spelling(parser)
+    _text_input.add_fields(parser)
 
 
 def add_columns(parser: argparse.ArgumentParser) -> None:
-    """Add the options that say what a table's columns mean."""
-    add = parser.add_argument_group("the columns of a table").add_argument
-    add("--container", metavar="COLUMN", help="ids of the households, documents or the like")
-    add("--columns", type=names, metavar="A,B", help="the columns that a transaction joins")
-    add(
-        "--transaction",
-        type=pair(names),
-        action="append",
-        metavar="TYPE=A,B",
-        help="the same for a named type; repeat it for several",
+    """Add the options that say what the data means, which a model remembers."""
+    _table_input.add_columns(parser)
+    _text_input.add_words(parser)
+    add = parser.add_argument_group("what to keep").add_argument
+    for bound, which in (("min", "at least"), ("max", "at most")):
+        add(f"--{bound}-df", type=number, metavar="N",
+            help=f"vertices in {which} N containers, or a share such as 0.1")  # fmt: skip
+    add("--max-size", type=whole_number(1), metavar="N", help="a modality's N commonest vertices")
+    add("--apply-to", type=names, metavar="A,B",
+        help="the modalities to filter so (default: all but labels and attributes)")  # fmt: skip
+    add("--keep-order", action="store_const", const=True, help="the order of the transactions")
+
+
+def inputs_of(arguments: argparse.Namespace) -> list[Path]:
+    """Return the files that the command reads, which no output may replace."""
+    options = ("model", "names_from", "stop_words", "vocabulary", "options")
+    others = (getattr(arguments, name, None) for name in options)
+    return [*getattr(arguments, "data", []), *(path for path in others if isinstance(path, Path))]
+
+
+def read_data(arguments: argparse.Namespace, like: Any = None) -> ta.Collection:
+    """Read DATA by the options or, given `like`, as that model's data was read."""
+    given = {
+        name: value
+        for name in (*_OPTIONS, *_BOUNDS, "apply_to")
+        if (value := getattr(arguments, name, None)) is not None
+    }
+    if like is not None and "labels" in arguments.inherited:
+        del given["labels"]  # new texts need none, and they must not leak into a prediction
+    kind = _kind_of_all(arguments, given, like)
+    description, applicable = _KINDS[kind]
+    for name in given:
+        if name in _OPTIONS and name not in applicable and name not in arguments.inherited:
+            option = arguments.option_names[name]
+            raise UsageError(f"{option} does not apply to {description}")
+    options = {name: given[name] for name in applicable if name in given}
+    bounds = {name: given[name] for name in _BOUNDS if name in given}
+    if "apply_to" in given and not bounds:
+        raise UsageError("--apply-to needs --min-df, --max-df or --max-size")
+
+    output = Output(
+        getattr(arguments, "batches", None), getattr(arguments, "overwrite", False), None
     )
-    add("--type-column", metavar="COLUMN", help="each row's transaction type")
-    add("--weight", metavar="COLUMN", help="how often each row counts")
-    add("--group", metavar="COLUMN", help="rows that share its value form one transaction")
-    add("--attributes", type=names, metavar="A,B", help="columns that describe the container")
-    for option, read, form, meaning in (
-        ("--modality", str, "COLUMN=NAME", "a modality that is not named after its column"),
-        ("--date", str, "COLUMN=PERIOD", f"bucket dates by {', '.join(PERIODS)}"),
-        ("--quantiles", whole_number(2), "COLUMN=N", "bucket numbers into N equally filled ranges"),
-        ("--display-name", str, "COLUMN=NAMES", "show its ids by the names in the column NAMES"),
-    ):
-        add(option, type=pair(read), action="append", metavar=form, help=meaning)
-    add("--names-from", type=Path, metavar="FILE", help="the table of NAMES, if it is not DATA")
-
-
-def read_data(arguments: argparse.Namespace, like: ta.MasterModel | None = None) -> ta.Collection:
-    """Read a table by the column options or, given `like`, as that model's table was read."""
-    for path in arguments.data:
-        path.stat()
-    columns = _column_options(arguments) if like is None else {}
-    options = {key: getattr(arguments, key) for key in _FILE_OPTIONS}
-    options = {key: value for key, value in options.items() if value is not None}
-    knows_table = like is not None and RECIPE_KEY in metadata_of(like).attributes
-    target = {"folder": arguments.batches, "overwrite": arguments.overwrite}
-
-    if columns or any(_is_table(path, knows_table) for path in arguments.data):
-        if like is None and not {"container", "transactions"} <= set(columns):
-            raise UsageError("a table needs --container, and --columns or --transaction")
-        if like is not None and not knows_table:
-            raise ValueError(f"{arguments.data[0]} is a table, but the model was not fitted on one")
-        data = ta.Collection.from_table(arguments.data, like=like, **columns, **options, **target)
-    elif options:
-        raise UsageError(f"--{min(options).replace('_', '-')} applies only to tables")
-    elif len(arguments.data) > 1:
-        raise UsageError("only tables can be read from several files")
+    threads = getattr(arguments, "threads", None)
+    if not bounds or ("stop_words" in applicable and "apply_to" not in given):
+        data = _read(kind, arguments.data, options | bounds, like, output, threads)
     else:
-        data = ta.Collection.read(arguments.data[0], **target if arguments.batches else {})
+        with output.scratch() as scratch:
+            place = Output(None, False, None) if kind == "batches" else scratch
+            whole = _read(kind, arguments.data, options, like, place, threads)
+            data = _filtered(whole, bounds, given, output)
+    _report_size(arguments, data)
+    return data
 
+
+def _read(
+    kind: str,
+    paths: list[Path],
+    options: dict[str, Any],
+    like: Any,
+    output: Output,
+    threads: int | None,
+) -> ta.Collection:
+    options = {**options, "folder": output.folder, "overwrite": output.overwrite}
+    if kind == "table":
+        _require_like(like, RECIPE_KEY, f"{paths[0]} is a table", "one")
+        return _table_input.read(paths, options, like)
+    if kind in ("text-table", "texts", "lines"):
+        _require_like(like, TEXTS_KEY, f"{paths[0]} holds texts", "texts")
+        return _text_input.read(kind, paths, options | {"num_threads": threads}, like)
+    if len(paths) > 1:
+        raise UsageError("only tables and texts can be read from several files")
+    if kind == "conllu":
+        return ta.Collection.from_conllu(paths[0], **options)
+    if kind == "batches":
+        data = ta.Collection.read(paths[0])
+        return data.save(output.folder, overwrite=output.overwrite) if output.folder else data
+    text_format: Any = "uci" if kind == "uci" else "vowpal_wabbit"
+    return ta.Collection.read(paths[0], format=text_format, num_threads=threads, **options)
+
+
+def _remembers(like: Any, key: str) -> bool:
+    return like is not None and key in metadata_of(like).attributes
+
+
+def _require_like(like: Any, key: str, fact: str, expected: str) -> None:
+    if like is not None and not _remembers(like, key):
+        raise ValueError(f"{fact}, but the model was not fitted on {expected}")
+
+
+def _filtered(
+    data: ta.Collection, bounds: dict[str, Any], given: dict[str, Any], output: Output
+) -> ta.Collection:
+    whole = [*given.get("labels", []), *given.get("attributes", [])]
+    apply_to = given.get("apply_to") or [name for name in data.modalities if name not in whole]
+    dictionary = ta.Dictionary(data)
+    kept = dictionary.filter(apply_to=apply_to, **bounds)
+    if len(kept) == len(dictionary) and output.folder is None:
+        return data  # which may stream from disk
+    return data.filter(kept, folder=output.folder, overwrite=output.overwrite)
+
+
+def _kind_of_all(arguments: argparse.Namespace, given: dict[str, Any], like: Any) -> str:
+    kinds = {_kind_of(path, arguments.read_as, given, like): path for path in arguments.data}
+    if len(kinds) > 1:
+        found = " and ".join(f"{path} is {_KINDS[kind][0]}" for kind, path in kinds.items())
+        raise UsageError(f"DATA must be of one kind, but {found}")
+    return next(iter(kinds))
+
+
+def _kind_of(path: Path, asked: str | None, given: dict[str, Any], like: Any) -> str:
+    path.stat()
+    if (path / "manifest.transartm").is_file():
+        return "batches"
+    kind = asked or _kind_by_name(path)
+    if kind is None:
+        if "vocabulary" in given:
+            kind = "uci"
+        elif "container" in given or _remembers(like, RECIPE_KEY):
+            kind = "table"
+        else:
+            raise UsageError(
+                f"the name of {path} does not show what it holds; add --read-as lines (one text a "
+                "line), texts (one a file), vw, uci or table"
+            )
+    if kind == "table" and ("text" in given or _remembers(like, TEXTS_KEY)):
+        return "text-table"
+    return kind
+
+
+def _kind_by_name(path: Path) -> str | None:
+    if path.is_dir():
+        return "table" if any(path.rglob("*.parquet")) else "texts"
+    name = path.name.lower().removesuffix(".gz")
+    if name.endswith(_TABLE_SUFFIXES):
+        return "table"
+    if is_json_lines(path):
+        return "texts"
+    if name.endswith(".conllu"):
+        return "conllu"
+    if "vw" in re.split(r"[._-]", name):
+        return "vw"
+    return "uci" if "docword" in name or name.endswith(".uci") else None
+
+
+def _report_size(arguments: argparse.Namespace, data: ta.Collection) -> None:
     report(
         arguments, f"Read {len(data):,} containers with {data.num_edges:,} distinct transactions."
     )
@@ -103,45 +235,3 @@ def read_data(arguments: argparse.Namespace, like: ta.MasterModel | None = None)
         report(arguments, f"Empty cells: {counts}.")
     if data.skipped_rows:
         report(arguments, f"Incomplete rows left out: {data.skipped_rows:,}.")
-    return data
-
-
-def _is_table(path: Path, expected: bool) -> bool:
-    name = path.name.lower().removesuffix(".gz")
-    if name.endswith(_TABLE_SUFFIXES):
-        return True
-    if path.is_dir():
-        return next(path.rglob("*.parquet"), None) is not None
-    return expected and ".vw" not in name and not name.startswith("docword")
-
-
-def _column_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    if arguments.columns and arguments.transaction:
-        raise UsageError("give --columns or --transaction, not both")
-    if arguments.names_from and not arguments.display_name:
-        raise UsageError("--names-from needs --display-name")
-    display_names = {
-        column: (arguments.names_from, shown) if arguments.names_from else shown
-        for column, shown in by_name(arguments, "display_name").items()
-    }
-    options = {
-        "container": arguments.container,
-        "transactions": arguments.columns or by_name(arguments, "transaction"),
-        "type_column": arguments.type_column,
-        "weight": arguments.weight,
-        "group": arguments.group,
-        "attributes": arguments.attributes,
-        "modalities": by_name(arguments, "modality"),
-        "dates": by_name(arguments, "date"),
-        "quantiles": by_name(arguments, "quantiles"),
-        "display_names": display_names,
-    }
-    return {key: value for key, value in options.items() if value}
-
-
-def by_name(arguments: argparse.Namespace, option: str) -> dict[str, Any]:
-    """Return the values of a repeated NAME=VALUE option."""
-    pairs = getattr(arguments, option) or []
-    if len(dict(pairs)) < len(pairs):
-        raise UsageError(f"--{option.replace('_', '-')} is given twice for one name")
-    return dict(pairs)

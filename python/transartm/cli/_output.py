@@ -1,4 +1,4 @@
-"""Writing a command's table as CSV, Parquet or JSON."""
+"""Writing a command's table as text, CSV, Parquet or JSON."""
 
 from __future__ import annotations
 
@@ -6,15 +6,17 @@ import argparse
 import contextlib
 import errno
 import io
+import json
+import math
 import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from transartm.cli._messages import UsageError
+from transartm.cli._messages import UsageError, one_line, report
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,13 +53,17 @@ def choose_format(arguments: argparse.Namespace, inputs: Iterable[Path]) -> str:
     return str(chosen or ending or arguments.formats[0])
 
 
-def check_writable(path: Path, inputs: Iterable[Path]) -> None:
+def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
     if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
         raise UsageError(f"writing {path} would replace an input")
+
+
+def check_writable(path: Path, inputs: Iterable[Path]) -> None:
+    check_not_input(path, inputs)
     if path.is_dir():
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     if not _is_stream(path):
-        with _scratch_folder(path):
+        with scratch_folder(path):
             pass
 
 
@@ -69,7 +75,78 @@ def write_table(table: pd.DataFrame, path: Path | None, file_format: str) -> Non
             _write_parquet(table, scratch)
         return
     with open_text(path) as file:
-        (_write_json if file_format == "json" else _write_csv)(table, file)
+        {"json": _write_json, "csv": _write_csv, "text": _write_text}[file_format](table, file)
+
+
+def write_result(arguments: argparse.Namespace, table: pd.DataFrame, file_format: str) -> None:
+    write_table(table, arguments.output, file_format)
+    if arguments.output:
+        report(arguments, f"Wrote {len(table):,} rows to {arguments.output}.")
+
+
+def with_ids(table: pd.DataFrame) -> pd.DataFrame:
+    """Make the index of containers the first column."""
+    id_column = table.index.name or "container"
+    while id_column in table.columns:
+        id_column = f"{id_column}_id"
+    return table.reset_index(names=str(id_column))
+
+
+def write_facts(facts: Mapping[str, Any], path: Path | None, file_format: str) -> None:
+    """Write named values: nested in JSON, and otherwise as rows with dots in their names."""
+    if file_format == "json":
+        with open_text(path) as file:
+            file.write(json.dumps(_finite(facts), indent=2, ensure_ascii=False) + "\n")
+    elif file_format == "text":
+        rows = list(_flattened("", facts))
+        width = max(len(name) for name, _ in rows)
+        with open_text(path) as file:
+            file.writelines(f"{one_line(f'{name:<{width}}  {shown(x)}')}\n" for name, x in rows)
+    else:
+        import pandas as pd
+
+        texts = [(name, str(value)) for name, value in _flattened("", facts)]
+        write_table(pd.DataFrame(texts, columns=["name", "value"]), path, file_format)
+
+
+def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _flattened(f"{name}.{key}" if name else key, inner)
+    elif isinstance(value, tuple):  # of long items
+        yield from ((name, item) for item in value)
+    elif not isinstance(value, list):
+        yield name, value
+    elif value:
+        yield name, ", ".join(map(str, value))
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity."""
+    if isinstance(value, Mapping):
+        return {key: _finite(inner) for key, inner in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def shown(value: object) -> str:
+    """Return a value as people like to read it."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+def _write_text(table: pd.DataFrame, file: TextIO) -> None:
+    columns = [
+        [one_line(str(name)), *(one_line(shown(cell)) for cell in cells.tolist())]
+        for name, cells in table.items()
+    ]
+    widths = [max(map(len, cells)) for cells in columns]
+    pads = [str.rjust if dtype.kind in "iuf" else str.ljust for dtype in table.dtypes]
+    for row in zip(*columns, strict=True):
+        cells = (pad(cell, width) for pad, cell, width in zip(pads, row, widths, strict=True))
+        file.write("  ".join(cells).rstrip() + "\n")
 
 
 @contextlib.contextmanager
@@ -89,7 +166,7 @@ def _is_stream(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _scratch_folder(path: Path) -> Iterator[Path]:
+def scratch_folder(path: Path) -> Iterator[Path]:
     try:
         with tempfile.TemporaryDirectory(prefix=".transartm-", dir=path.resolve().parent) as folder:
             yield Path(folder)
@@ -102,7 +179,7 @@ def _replacing(path: Path) -> Iterator[Path]:
     if _is_stream(path):
         yield path
         return
-    with _scratch_folder(path) as folder:
+    with scratch_folder(path) as folder:
         scratch = folder / "output"
         yield scratch
         with scratch.open("rb") as file:

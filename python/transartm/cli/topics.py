@@ -7,13 +7,12 @@ probability and lift.
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import transartm as ta
 from transartm import _ids
 from transartm._tables.recipe import unknown_name
-from transartm.cli import _output
+from transartm.cli import _input, _model, _output
 from transartm.cli._messages import one_line
 from transartm.cli._values import whole_number
 
@@ -21,13 +20,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 EXAMPLES = """\
-  transartm topics sales.model
-  transartm topics sales.model --modality product -n 20 --relevance 0.5 -o topics.csv"""
+  transartm topics shop.model
+  transartm topics shop.model --modality product -n 20 --relevance 0.5 -o topics.csv"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    _model.add_saved(parser)
     add = parser.add_argument
-    add("model", type=Path, metavar="MODEL", help="a file from transartm fit")
     add("-n", "--top", type=whole_number(1), default=10, metavar="N", help="default: 10")
     add("--modality", help="default: all")
     add("--type", help="the transaction type (default: all)")
@@ -42,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    file_format = _output.choose_format(arguments, [arguments.model])
+    file_format = _output.choose_format(arguments, _input.inputs_of(arguments))
     model = ta.load(arguments.model)
     table = top_vertices(
         model, arguments.top, arguments.modality, arguments.type, arguments.relevance

@@ -1,0 +1,125 @@
+"""The model that a command fits or opens."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any
+
+import transartm as ta
+from transartm._tables.recipe import unknown_name
+from transartm.cli import _parts
+from transartm.cli._messages import UsageError
+from transartm.cli._values import ByName, names, number, pair, whole_number
+
+_DEFAULT_TOPICS = 50
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    """Add the options that describe a model."""
+    add = parser.add_argument_group("the model").add_argument
+    add("-k", "--topics", "--num-topics", type=whole_number(1), metavar="N",
+        help=f"the number of topics (default: {_DEFAULT_TOPICS})")  # fmt: skip
+    add("--topic-names", type=names, metavar="A,B", help="of the first topics; without -k, of all")
+    add("--topic-group", dest="topic_groups", type=pair(names), action=ByName, metavar="NAME=A,B",
+        help="a set of topics that regularizers and scores can name")  # fmt: skip
+    add("--seed", type=whole_number(0), default=0, metavar="N", help="default: 0")
+    for what, form in (("transaction", "TYPE=X"), ("modality", "MODALITY=X")):
+        add(f"--{what}-weight", dest=f"{what}_weights", type=pair(number), action=ByName,
+            metavar=form, help="default: 1")  # fmt: skip
+    add("--shared-phi", action="store_true", help="one distribution for a modality in all types")
+    _parts.add_option(add, "regularizers", "Decorrelate(strength=0.05)")
+    _parts.add_option(add, "scores", "Npmi(n=10)")
+    add("--interpretable", type=names, metavar="MODALITIES",
+        help="make the topics sparse and distinct in these, over a background topic")  # fmt: skip
+    add("--classify", metavar="MODALITY", help="give each of its labels topics of its own")
+    add("--topics-per-label", type=whole_number(1), metavar="N", help="default: 3")
+
+
+def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of `MasterModel`, but for those that `with_labels` adds."""
+    for option in ("topics", "topic_names", "interpretable") if arguments.classify else ():
+        if getattr(arguments, option):
+            raise UsageError(f"--classify makes its own topics, so --{option} cannot go with it")
+    if arguments.topics_per_label and not arguments.classify:
+        raise UsageError("--topics-per-label needs --classify")
+    settings = {
+        "seed": arguments.seed,
+        "num_threads": arguments.threads,
+        "transaction_weights": arguments.transaction_weights,
+        "modality_weights": arguments.modality_weights,
+        "shared_phi": arguments.shared_phi,
+        "regularizers": arguments.regularizers or [],
+        "scores": arguments.scores or [],
+        "topic_groups": arguments.topic_groups,
+    }
+    return settings if arguments.classify else _joined(_topics(arguments), settings)
+
+
+def _topics(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = arguments.topic_names or []
+    background = bool(arguments.interpretable)
+    count = arguments.topics or (len(given) + background if given else _DEFAULT_TOPICS)
+    if count - background < max(len(given), 1):
+        raise UsageError(f"-k must be at least {max(len(given), 1) + background}")
+    if not (given or background):
+        return {"num_topics": count}
+    topics: dict[str, Any] = {"topic_names": list(ta.MasterModel(count).topic_names)}
+    if background:
+        topics = ta.regularizers.interpretable(count, modalities=arguments.interpretable)
+        topics["topic_groups"]["subject"][: len(given)] = given
+    topics["topic_names"][: len(given)] = given
+    return topics
+
+
+def with_labels(
+    settings: dict[str, Any], arguments: argparse.Namespace, data: ta.Collection
+) -> dict[str, Any]:
+    """Add what --classify asks for, which depends on the labels in the data."""
+    if (modality := arguments.classify) is None:
+        return settings
+    if modality not in data.modalities:
+        raise ValueError(f"--classify: {unknown_name('modality', modality, data.modalities)}")
+    vocabulary = data._core.vocabulary
+    blocks = [block for block, key in enumerate(vocabulary.blocks) if key[1] == modality]
+    labels = [name for block in blocks for name in vocabulary.names(block)]
+    size = {"topics_per_label": arguments.topics_per_label} if arguments.topics_per_label else {}
+    return _joined(ta.regularizers.classifier(modality, labels, **size), settings)
+
+
+def _joined(recipe: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+    joined = settings | recipe
+    for name in recipe.keys() & {name for name, value in settings.items() if value}:
+        first, second = recipe[name], settings[name]
+        joined[name] = first | second if isinstance(first, dict) else first + second
+    return joined
+
+
+def add_saved(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a file from transartm fit")
+
+
+def saved_kind(path: Path) -> str | None:
+    """Return "model", "hierarchy" or the like for a file of ours, whose first line says so."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        found = re.fullmatch(rb"transartm (model|hierarchy|dictionary)\n", file.readline(32))
+    return found[1].decode() if found else None
+
+
+def load(arguments: argparse.Namespace) -> ta.MasterModel:
+    model = ta.load(arguments.model)
+    model.num_threads = arguments.threads
+    return model
+
+
+def last_scores(model: ta.MasterModel) -> dict[str, float]:
+    """Return the scores of the last update, without the side figures that say nothing."""
+    history = model._core.history()
+    return {
+        name: value
+        for name, value in (history[-1][2] if history else [])
+        if not name.endswith(".log") and (value or not name.endswith(("_share", ".empty_topics")))
+    }
