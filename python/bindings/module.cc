@@ -15,6 +15,7 @@ void BindScores(py::module_& module);
 void BindAnalysis(py::module_& module);
 void BindUserDefined(py::module_& module);
 void BindPrediction(py::module_& module);
+void BindExperiments(py::module_& module);
 
 namespace {
 
@@ -53,6 +54,7 @@ PYBIND11_MODULE(_core, module) {
   BindAnalysis(module);
   BindUserDefined(module);
   BindPrediction(module);
+  BindExperiments(module);
 }
 
 }  // namespace transartm::python

@@ -11,6 +11,7 @@ from transartm.hierarchy import Hierarchy, TopicNode
 from transartm.model import MasterModel, load
 from transartm.search import SearchIndex
 from transartm.segments import topic_order, topic_transitions
+from transartm.simulation import Simulation, simulate
 from transartm.summary import Summary
 
 __version__ = _core.version()
@@ -29,11 +30,13 @@ __all__ = [
     "ModelView",
     "NotFittedError",
     "SearchIndex",
+    "Simulation",
     "Summary",
     "TopicNode",
     "load",
     "regularizers",
     "scores",
+    "simulate",
     "topic_order",
     "topic_transitions",
 ]

@@ -27,6 +27,7 @@
 #include "transartm/scoring.h"
 #include "transartm/search.h"
 #include "transartm/segments.h"
+#include "transartm/simulation.h"
 #include "transartm/table_importer.h"
 #include "transartm/text_coder.h"
 #include "transartm/texts.h"

@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "base/hash.h"
+#include "base/draws.h"
 #include "base/text.h"
 #include "data/collection_copier.h"
 #include "data/for_each_container.h"
@@ -10,39 +9,6 @@
 
 namespace transartm {
 namespace {
-
-// With more successes than this to expect, a binomial draw is taken from the normal law.
-constexpr double kMostExactSuccesses = 200;
-
-// The standard distributions differ between standard libraries; these draws do not.
-class Draws {
- public:
-  explicit Draws(uint64_t seed) : seed_(seed) {}
-
-  // On (0, 1).
-  double Uniform() { return (static_cast<double>(Combine(seed_, count_++) >> 12) + 0.5) * 0x1p-52; }
-
-  double Binomial(double trials, double p) {
-    if (trials <= 1) return trials * (Uniform() < p);
-    if (p > 0.5) return trials - Binomial(trials, 1 - p);
-    if (trials * p > kMostExactSuccesses) {
-      const double radius = std::sqrt(-2 * std::log(Uniform()));
-      const double normal = radius * std::cos(2 * std::numbers::pi * Uniform());
-      return std::clamp(std::round(trials * p + normal * std::sqrt(trials * p * (1 - p))), 0.0,
-                        trials);
-    }
-    // The gaps between successes are geometric.
-    double successes = -1;
-    for (double used = 0; used <= trials; ++successes) {
-      used += std::floor(std::log(Uniform()) / std::log1p(-p)) + 1;
-    }
-    return successes;
-  }
-
- private:
-  uint64_t seed_;
-  uint64_t count_ = 0;
-};
 
 void Check(const Collection& data, const SplitOptions& options) {
   if (options.by == SplitBy::kLast) {
