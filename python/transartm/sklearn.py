@@ -32,6 +32,7 @@ _Floats = npt.NDArray[np.floating[Any]]
 # Passes of plain EM that carry the default fit over to priors that the user gave.
 _PASSES_UNDER_PRIORS = 5
 _ONLINE_PASSES = 10
+_DOCUMENT_PASSES = MasterModel().num_document_passes
 # Each numeric parameter's type, least value and greatest value.
 _RANGES: dict[str, tuple[type, float | None, float | None]] = {
     "n_components": (numbers.Integral, 1, None),
@@ -237,7 +238,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
     def _start(self, X: Any) -> Any:
         """Forget any earlier fit, and return `X` validated."""
         self._check_parameters()
-        vars(self).pop("components_", None)
+        if self.__sklearn_is_fitted__():
+            del self.components_
         X = self._validated(X, reset=True)
         self.random_state_ = check_random_state(self.random_state)
         if isinstance(self.random_state, int | np.integer):
@@ -272,7 +274,7 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         model = copy.copy(self.model_)
         model.num_threads = _num_threads(self.n_jobs)
         model.theta_tolerance = self.mean_change_tol or None
-        model.num_document_passes = self.max_doc_update_iter
+        model.num_document_passes = self.max_doc_update_iter or _DOCUMENT_PASSES
         return model
 
     def _model_under_priors(self) -> MasterModel:

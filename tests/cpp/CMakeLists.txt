@@ -6,4 +6,5 @@ target_include_directories(transartm_tests PRIVATE . ${PROJECT_SOURCE_DIR}/cpp/s
 target_compile_definitions(transartm_tests PRIVATE TESTS_FOLDER="${PROJECT_SOURCE_DIR}/tests")
 target_compile_options(transartm_tests PRIVATE -O0)
 target_link_libraries(transartm_tests PRIVATE transartm::transartm GTest::gtest_main)
+transartm_precompile(transartm_tests <gtest/gtest.h>)
 add_test(NAME transartm_tests COMMAND transartm_tests)

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <stdlib.h>
 
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <random>
 #include <string>
 
 namespace transartm {
@@ -14,8 +14,10 @@ namespace transartm {
 class FileTest : public testing::Test {
  protected:
   FileTest() {
-    std::string name = testing::TempDir() + "transartm-XXXXXX";
-    folder_ = mkdtemp(name.data());
+    std::random_device random;
+    do {
+      folder_ = testing::TempDir() + "transartm-" + std::to_string(random());
+    } while (!std::filesystem::create_directory(folder_));
   }
   ~FileTest() override { std::filesystem::remove_all(folder_); }
 

@@ -1,7 +1,9 @@
 #include "io/model_file.h"
 
+#ifndef _WIN32
 #include <signal.h>
 #include <sys/resource.h>
+#endif
 
 #include <cmath>
 
@@ -149,6 +151,8 @@ TEST_F(ModelFileTest, WritesNothingThatCouldNotBeRead) {
   EXPECT_EQ(CountFiles(), 0);
 }
 
+#ifndef _WIN32
+
 TEST_F(ModelFileTest, AFullDiskLeavesTheOldFileWhole) {
   std::ofstream(folder_ / "model") << "old";
   rlimit before;
@@ -174,6 +178,17 @@ TEST_F(ModelFileTest, ReplacingKeepsLinksAndPermissions) {
   EXPECT_TRUE(fs::is_symlink(folder_ / "latest"));
   EXPECT_EQ(fs::status(folder_ / "model").permissions(), kPrivate);
   EXPECT_EQ(Content(folder_ / "model"), EncodeModel(EveryFieldModel()));
+}
+
+#endif
+
+TEST_F(ModelFileTest, ReplacesAFileWhoseNameNoCodePageHolds) {
+  const fs::path path = folder_ / u8"темы-主题.model";
+  WriteModel(EveryFieldModel(), path);
+  WriteModel(EveryFieldModel(), path);
+  EXPECT_EQ(EncodeModel(ReadModel(path)), EncodeModel(EveryFieldModel()));
+  EXPECT_EQ(CountFiles(), 1);
+  EXPECT_PRED_FORMAT2(IsSubstring, "темы-主题.model", QuotePath(path));
 }
 
 TEST_F(ModelFileTest, NamesPathsThatCannotBeUsed) {

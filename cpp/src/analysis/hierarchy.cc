@@ -1,6 +1,7 @@
 #include "transartm/hierarchy.h"
 
 #include "base/settings.h"
+#include "io/file.h"
 #include "io/model_file.h"
 
 namespace transartm {
@@ -67,7 +68,7 @@ Hierarchy Hierarchy::Load(const std::filesystem::path& path, const Monitor& moni
     return Hierarchy(std::move(levels), {stored.settings.Number("strength", -1),
                                          stored.settings.Number("sparsing", -1)});
   } catch (const InvalidArgument& error) {
-    throw FormatError(path.string() +
+    throw FormatError(PathText(path) +
                       " is not a hierarchy that this release can use: " + error.what());
   }
 }

@@ -13,6 +13,8 @@
 #include <sys/resource.h>
 #elif defined(__APPLE__)
 #include <unistd.h>
+#elif defined(_WIN32)
+#include <windows.h>
 #endif
 
 #include "base/text.h"
@@ -59,6 +61,13 @@ double AvailableMemory() {
 #elif defined(__APPLE__)
 
 double AvailableMemory() { return 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+
+#elif defined(_WIN32)
+
+double AvailableMemory() {
+  MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};
+  return GlobalMemoryStatusEx(&status) ? static_cast<double>(status.ullAvailPageFile) : kUnlimited;
+}
 
 #else
 

@@ -1,13 +1,12 @@
 #include "fit/topic_store.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 
+#include "io/file.h"
+#include "io/system.h"
 #include "transartm/error.h"
 
 namespace transartm {
@@ -22,14 +21,10 @@ void Require(bool succeeded) {
 
 std::FILE* OpenNameless() {
   std::error_code error;
-  std::string path = std::filesystem::temp_directory_path(error) / "transartm-XXXXXX";
-  errno = error.value();
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+  errno = ErrnoOf(error);
   Require(!error);
-  const int descriptor = mkstemp(path.data());
-  Require(descriptor >= 0);
-  unlink(path.c_str());
-  std::FILE* file = fdopen(descriptor, "w+b");
-  if (!file) close(descriptor);
+  std::FILE* file = os::OpenScratch(folder);
   Require(file != nullptr);
   return file;
 }
@@ -96,8 +91,7 @@ void TopicStore::Restore(std::string_view bytes, size_t num_topics) {
 }
 
 void TopicStore::Seek(size_t batch) {
-  const auto position = static_cast<off_t>(first_edges_[batch] * sizeof(simd::Topic));
-  Require(fseeko(file_.get(), position, SEEK_SET) == 0);
+  Require(os::Seek(file_.get(), first_edges_[batch] * sizeof(simd::Topic)));
 }
 
 }  // namespace transartm

@@ -1,9 +1,6 @@
 // A batch file's name holds its checksum. New batches can so be written beside the old ones, and
 // the one step that replaces the manifest replaces the collection.
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
@@ -11,6 +8,7 @@
 
 #include "io/collection_codec.h"
 #include "io/file.h"
+#include "io/system.h"
 #include "transartm/io.h"
 
 namespace transartm {
@@ -70,7 +68,7 @@ class FolderBatches : public BatchSource {
       throw FormatError("the batch " + QuotePath(path) +
                         " is missing: it was removed, or another collection was saved there");
     }
-    if (error) RefuseFile(error.value(), "read", path);
+    if (error) RefuseFile(ErrnoOf(error), "read", path);
     if (size != stamp.bytes) {
       RefuseDamaged(QuotePath(path), "it has " + std::to_string(size) + " bytes instead of " +
                                          std::to_string(stamp.bytes));
@@ -103,22 +101,19 @@ class FolderLock {
   ~FolderLock() { Release(); }
 
   void Acquire(const fs::path& folder) {
-    folder_.Reset(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (!folder_.valid()) RefuseFile(errno, "save into", folder);
-    // Any other failure means a file system without locks.
-    if (flock(folder_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw IoError(EBUSY, "another collection is being saved into " + QuotePath(folder));
-    }
+    lock_.Reset(os::LockFolder(folder));
+    if (lock_.valid()) return;
+    if (errno != EBUSY) RefuseFile(errno, "save into", folder);
+    throw IoError(EBUSY, "another collection is being saved into " + QuotePath(folder));
   }
 
-  // Closing alone would leave the lock with a forked child.
   void Release() {
-    if (folder_.valid()) flock(folder_.get(), LOCK_UN);
-    folder_.Reset(-1);
+    if (lock_.valid()) os::UnlockFolder(lock_.get());
+    lock_.Reset(-1);
   }
 
  private:
-  Descriptor folder_;
+  Descriptor lock_;
 };
 
 class FolderSink : public BatchSink {
@@ -159,6 +154,7 @@ class FolderSink : public BatchSink {
     WriteManifest(manifest, [&](std::string_view bytes) { file.Write(bytes); }, {});
     file.Commit();
     provisional_.Keep();
+    new_folders_.Keep();
     RemoveStaleFiles();
     lock_.Release();
     auto batches = std::make_shared<FolderBatches>(folder_, manifest);
@@ -170,8 +166,8 @@ class FolderSink : public BatchSink {
     if (Exists(folder) || !folder.has_relative_path()) return;
     CreateFolder(folder.parent_path());
     std::error_code error;
-    if (fs::create_directory(folder, error)) provisional_.Add(folder);
-    if (error) RefuseFile(error.value(), "create", folder);
+    if (fs::create_directory(folder, error)) new_folders_.Add(folder);
+    if (error) RefuseFile(ErrnoOf(error), "create", folder);
   }
 
   // The old collection's batches, and whatever a killed save left. One that stays does no harm.
@@ -181,7 +177,7 @@ class FolderSink : public BatchSink {
     Provisional stale;
     std::error_code error;
     for (fs::directory_iterator entry(folder_, error), end; entry != end; entry.increment(error)) {
-      const std::string name = entry->path().filename();
+      const std::string name = PathText(entry->path().filename());
       const std::string intended = AtomicFile::IntendedName(name).value_or(name);
       const bool ours = intended == kManifestName || IsBatchName(intended);
       if (ours && !current.contains(name)) stale.Add(entry->path());
@@ -189,6 +185,7 @@ class FolderSink : public BatchSink {
   }
 
   fs::path folder_;
+  Provisional new_folders_;  // outlives the lock, which may be a file in them
   FolderLock lock_;
   Provisional provisional_;
   std::vector<BatchStamp> stamps_;
@@ -214,7 +211,8 @@ Collection SaveCollection(const Collection& data, const fs::path& folder, bool o
 
 Collection OpenCollection(const fs::path& folder, const Monitor& monitor) {
   std::error_code error;
-  if (!fs::is_directory(folder, error)) RefuseFile(error ? error.value() : ENOTDIR, "open", folder);
+  if (!fs::is_directory(folder, error))
+    RefuseFile(error ? ErrnoOf(error) : ENOTDIR, "open", folder);
   if (!fs::exists(folder / kManifestName, error) && !error) {
     throw FormatError(QuotePath(folder) + " holds no saved collection: it has no " + kManifestName);
   }

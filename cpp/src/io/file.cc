@@ -1,15 +1,12 @@
 #include "io/file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <random>
 #include <system_error>
 
 #include "base/text.h"
+#include "io/system.h"
 #include "transartm/error.h"
 
 namespace transartm {
@@ -17,34 +14,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// macOS refuses to move 2 GiB in one call.
+// macOS and Windows refuse to move 2 GiB in one call.
 constexpr size_t kLargestTransfer = 1 << 30;
 constexpr std::string_view kTemporaryMark = ".transartm-partial-";
-constexpr const char* kOwnDescriptors = "/proc/self/fd/";
 
 fs::path TemporaryPath(const fs::path& target) {
   std::random_device random;
-  std::string name = target.filename().string();
-  if (name.size() > 200) name = "file";  // leaves room for the rest
-  return target.parent_path() / ("." + name + std::string(kTemporaryMark) +
-                                 std::to_string(uint64_t{random()} << 32 | random()));
-}
-
-// A file without a name vanishes even if the process is killed. Returns -1 where there are none.
-int OpenNameless([[maybe_unused]] const fs::path& folder) {
-#ifdef O_TMPFILE
-  if (access(kOwnDescriptors, F_OK) == 0) {
-    return open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-  }
-#endif
-  return -1;
+  fs::path name = ".";
+  // A long name would leave no room for the rest.
+  name += target.filename().native().size() > 200 ? "file" : target.filename();
+  name += std::string(kTemporaryMark) + std::to_string(uint64_t{random()} << 32 | random());
+  return target.parent_path() / name;
 }
 
 }  // namespace
 
-std::string QuotePath(const fs::path& path) {
-  return IsUtf8(path.native()) ? "'" + path.native() + "'" : Quote(path.native());
+std::string PathText(const fs::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
 }
+
+std::string QuotePath(const fs::path& path) {
+  const std::string text = PathText(path);
+  return IsUtf8(text) ? "'" + text + "'" : Quote(text);
+}
+
+int ErrnoOf(const std::error_code& error) { return error.default_error_condition().value(); }
 
 void RefuseFile(int code, std::string_view verb, const fs::path& path) {
   throw IoError(code, "cannot " + std::string(verb) + " " + QuotePath(path) + ": " +
@@ -52,23 +47,22 @@ void RefuseFile(int code, std::string_view verb, const fs::path& path) {
 }
 
 void Descriptor::Reset(int descriptor) {
-  if (valid()) close(descriptor_);
+  if (valid()) os::Close(descriptor_);
   descriptor_ = descriptor;
 }
 
 InputFile::InputFile(const fs::path& path) : path_(path) {
-  file_.Reset(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  struct stat status;
-  if (!file_.valid() || fstat(file_.get(), &status) != 0) RefuseFile(errno, "read", path);
-  if (S_ISDIR(status.st_mode)) RefuseFile(EISDIR, "read", path);
-  if (S_ISREG(status.st_mode)) size_ = status.st_size;
+  file_.Reset(os::OpenToRead(path));
+  const std::optional<uint64_t> size = file_.valid() ? os::SizeOf(file_.get()) : std::nullopt;
+  if (!size) RefuseFile(errno, "read", path);
+  size_ = *size;
 }
 
 size_t InputFile::Read(std::span<char> buffer) {
   size_t done = 0;
   while (done < buffer.size()) {
-    const ssize_t got =
-        read(file_.get(), buffer.data() + done, std::min(buffer.size() - done, kLargestTransfer));
+    const int64_t got = os::Read(
+        file_.get(), buffer.subspan(done, std::min(buffer.size() - done, kLargestTransfer)));
     if (got == 0) break;
     if (got < 0 && errno != EINTR) RefuseFile(errno, "read", path_);
     if (got > 0) done += got;
@@ -77,34 +71,34 @@ size_t InputFile::Read(std::span<char> buffer) {
 }
 
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
-  if (struct stat status; stat(path.c_str(), &status) == 0) {
-    if (!S_ISREG(status.st_mode)) {
-      file_.Reset(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  std::error_code error;
+  if (const fs::file_status status = fs::status(path, error); fs::exists(status)) {
+    if (!fs::is_regular_file(status)) {
+      file_.Reset(os::OpenToWrite(path));
       Check(file_.valid());
       return;
     }
-    Check(access(path.c_str(), W_OK) == 0);
-    permissions_ = status.st_mode & 0777;
+    Check(os::MayWrite(path));
+    permissions_ = static_cast<unsigned>(status.permissions() & fs::perms::all);
   }
-  std::error_code error;
   target_ = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error || !target_.has_filename()) RefuseFile(error ? error.value() : ENOENT, "write", path);
+  if (error || !target_.has_filename()) RefuseFile(error ? ErrnoOf(error) : ENOENT, "write", path);
   temporary_ = TemporaryPath(target_);
-  file_.Reset(OpenNameless(target_.parent_path()));
+  file_.Reset(os::CreateNameless(target_.parent_path()));
   if (file_.valid()) return;
-  file_.Reset(open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
-                   permissions_.value_or(0666)));
+  file_.Reset(os::Create(temporary_, permissions_.value_or(0666)));
   Check(file_.valid());
   temporary_exists_ = true;
 }
 
 AtomicFile::~AtomicFile() {
-  if (temporary_exists_) unlink(temporary_.c_str());
+  file_.Reset(-1);
+  if (std::error_code ignored; temporary_exists_) fs::remove(temporary_, ignored);
 }
 
 void AtomicFile::Write(std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t put = write(file_.get(), bytes.data(), std::min(bytes.size(), kLargestTransfer));
+    const int64_t put = os::Write(file_.get(), bytes.substr(0, kLargestTransfer));
     Check(put >= 0 || errno == EINTR);
     if (put > 0) bytes.remove_prefix(put);
   }
@@ -112,18 +106,15 @@ void AtomicFile::Write(std::string_view bytes) {
 
 void AtomicFile::Commit() {
   if (target_.empty()) return;
-  if (permissions_) fchmod(file_.get(), *permissions_);  // not every file system has them
-  Check(fsync(file_.get()) == 0);
+  if (permissions_) os::SetPermissions(file_.get(), *permissions_);
+  Check(os::Sync(file_.get()));
   if (!temporary_exists_) {
-    const std::string nameless = kOwnDescriptors + std::to_string(file_.get());
-    Check(linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    Check(os::GiveName(file_.get(), temporary_));
     temporary_exists_ = true;
   }
-  Check(rename(temporary_.c_str(), target_.c_str()) == 0);
+  file_.Reset(-1);
+  Check(os::Replace(temporary_, target_));
   temporary_exists_ = false;
-  // The new file is in place, so a folder that cannot be synchronised is no reason to fail.
-  file_.Reset(open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  if (file_.valid()) fsync(file_.get());
 }
 
 std::optional<std::string> AtomicFile::IntendedName(const std::string& file_name) {

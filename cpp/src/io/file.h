@@ -6,11 +6,17 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace transartm {
 
+// UTF-8 on Windows, and elsewhere the bytes as they are.
+std::string PathText(const std::filesystem::path& path);
 // The whole path in quotes, for messages.
 std::string QuotePath(const std::filesystem::path& path);
+
+// For an error of std::filesystem, whose own values are not those of errno on Windows.
+int ErrnoOf(const std::error_code& error);
 
 // Throws IoError, such as "cannot write 'x': No space left on device".
 [[noreturn]] void RefuseFile(int code, std::string_view verb, const std::filesystem::path& path);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/file.h"
 #include "io/model_file.h"
 #include "model/checks.h"
 #include "model/layouts.h"
@@ -111,7 +112,7 @@ std::string MasterModel::ToBytes() const {
 }
 
 MasterModel MasterModel::Load(const std::filesystem::path& path, const Monitor& monitor) {
-  return FromStored(ReadModel(path, monitor), path.string());
+  return FromStored(ReadModel(path, monitor), PathText(path));
 }
 
 MasterModel MasterModel::FromBytes(std::string_view bytes) {

@@ -6,6 +6,10 @@
 #include "simd/kernels.h"
 #include "transartm/options.h"
 
+#ifdef TRANSARTM_X86_KERNELS
+#include "simd/cpu_features.h"
+#endif
+
 #define DECLARE_KERNELS(isa)                                                   \
   namespace isa {                                                              \
   extern const EdgeKernels kEdgeKernels;                                       \
@@ -28,13 +32,9 @@ namespace {
 std::vector<const Kernels*> SupportedKernels() {
   std::vector<const Kernels*> supported = {&baseline::kAll};
 #ifdef TRANSARTM_X86_KERNELS
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    supported.push_back(&avx2::kAll);
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
-      supported.push_back(&avx512::kAll);
-    }
-  }
+  static const CpuFeatures cpu = DetectCpuFeatures();
+  if (cpu.avx2) supported.push_back(&avx2::kAll);
+  if (cpu.avx512) supported.push_back(&avx512::kAll);
 #endif
   return supported;
 }
