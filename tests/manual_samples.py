@@ -1,6 +1,8 @@
 """Small generated files under the names that the manual's examples and `--help` use."""
 
 import json
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -47,6 +49,7 @@ def posts(random, count):
 
 
 def write(folder):
+    folder.mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(0)
     table = purchases(random, np.arange(60), 700)
     table.to_csv(folder / "purchases.csv", index=False)
@@ -68,3 +71,9 @@ def write(folder):
         subfolder = folder / "posts" / post["label"]
         subfolder.mkdir(parents=True, exist_ok=True)
         (subfolder / f"{post['id']}.txt").write_text(post["text"])
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("usage: python tests/manual_samples.py FOLDER")
+    write(Path(sys.argv[1]))
