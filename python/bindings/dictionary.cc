@@ -144,7 +144,8 @@ void BindTools(py::module_& module) {
       .value("CONTAINERS", SplitBy::kContainers)
       .value("COUNTS", SplitBy::kCounts)
       .value("TRANSACTIONS", SplitBy::kTransactions)
-      .value("LAST", SplitBy::kLast);
+      .value("LAST", SplitBy::kLast)
+      .value("VERTICES", SplitBy::kVertices);
 
   module.def("vertex_blocks", &VertexBlocks, "vocabulary"_a);
   module.def("batch_arrays", &BatchArrays, "data"_a, "index"_a);
@@ -164,17 +165,22 @@ void BindTools(py::module_& module) {
   module.def(
       "split_collection",
       [](const Collection& data, SplitBy by, const py::dict& settings, const BlockChoice& blocks,
+         const std::optional<Array<bool>>& containers, const std::optional<Array<bool>>& vertices,
          const Target& kept, const Target& held_out, const py::object& progress) {
         const Parameters values = ToParameters(settings);
         SplitOptions options{.by = by, .blocks = blocks};
         options.share = values.Number("share", options.share);
         options.last = values.Count("last", options.last);
         options.seed = values.Count("seed", options.seed);
+        options.together = values.Strings("together");
+        if (containers) options.containers = ToMask(*containers);
+        if (vertices) options.vertices = ToMask(*vertices);
         return Monitored(progress, [&](const Monitor& monitor) {
           return Split(data, options, kept.Open(), held_out.Open(), monitor);
         });
       },
-      "data"_a, "by"_a, "settings"_a, "blocks"_a, "kept"_a, "held_out"_a, "progress"_a);
+      "data"_a, "by"_a, "settings"_a, "blocks"_a, "containers"_a, "vertices"_a, "kept"_a,
+      "held_out"_a, "progress"_a);
   module.def(
       "concatenate",
       [](const std::vector<Collection>& parts, const Target& target, const py::object& progress) {

@@ -1,6 +1,7 @@
 // Simulated data, and the measures of ranking.
 
 #include "common.h"
+#include "transartm/ranking_task.h"
 #include "transartm/simulation.h"
 
 namespace transartm::python {
@@ -53,8 +54,110 @@ void BindSimulation(py::module_& module) {
           "layout"_a, "progress"_a);
 }
 
+RankingTask MakeTask(const Collection& train, const Collection& test, const std::string& target,
+                     const std::string& type, const std::vector<std::string>& context,
+                     bool exclude_seen, const std::optional<Collection>& history,
+                     const py::object& progress) {
+  const RankingTaskOptions options{target, type, context, exclude_seen,
+                                   history ? &*history : nullptr};
+  return Monitored(
+      progress, [&](const Monitor& monitor) { return RankingTask(train, test, options, monitor); });
+}
+
+// The lists lie end to end in `codes`, which are positions in `names`.
+RankingMeter ScoreLists(const RankingTask& task, const Array<int64_t>& sizes,
+                        const Array<int64_t>& codes, const std::vector<std::string>& names,
+                        const std::vector<size_t>& ks) {
+  return Monitored(py::none(), [&](const Monitor& monitor) {
+    std::vector<uint32_t> items;
+    for (const std::string& name : names) {
+      items.push_back(task.items().Find(0, name).value_or(task.items().size()));
+    }
+    RankedLists lists;
+    const int64_t* code = codes.data();
+    for (const int64_t size : AsSpan(sizes)) {
+      for (uint32_t& item : lists.emplace_back(size)) item = items[*code++];
+    }
+    return task.Score(lists, ks, monitor);
+  });
+}
+
+template <typename Get>
+py::list ByMetric(Get get) {
+  py::list values;
+  for (size_t m = 0; m < kNumRankingMetrics; ++m) values.append(get(static_cast<RankingMetric>(m)));
+  return values;
+}
+
+template <typename Get>
+py::list ByQuery(const RankingTask& task, Get get) {
+  py::list values;
+  for (size_t query = 0; query < task.num_queries(); ++query) values.append(get(query));
+  return values;
+}
+
+void BindRanking(py::module_& module) {
+  py::class_<RankingMeter>(module, "RankingMeter")
+      .def(
+          "values",
+          [](const RankingMeter& self, size_t k) {
+            return ByMetric([&](RankingMetric metric) { return ToArray(self.Values(metric, k)); });
+          },
+          "k"_a)
+      .def(
+          "means",
+          [](const RankingMeter& self, size_t k) {
+            return ByMetric([&](RankingMetric metric) {
+              const Estimate estimate = self.Mean(metric, k);
+              return py::make_tuple(estimate.mean, estimate.standard_error);
+            });
+          },
+          "k"_a);
+
+  using Task = RankingTask;
+  py::class_<Task>(module, "RankingTask")
+      .def(py::init(&MakeTask), "train"_a, "test"_a, "target"_a, "type"_a, "context"_a,
+           "exclude_seen"_a, "history"_a, "progress"_a)
+      .def_property_readonly("num_queries", &Task::num_queries)
+      .def_property_readonly("seen_share", &Task::seen_share)
+      .def_property_readonly("unknown_share", &Task::unknown_share)
+      .def_property_readonly("target", [](const Task& self) { return self.options().target; })
+      .def_property_readonly("transaction_type",
+                             [](const Task& self) { return self.options().transaction_type; })
+      .def("containers",
+           [](const Task& self) {
+             return ByQuery(self, [&](size_t q) { return self.container(q); });
+           })
+      .def(
+          "context",
+          [](const Task& self, size_t place) {
+            return ByQuery(self, [&](size_t q) { return self.context(q).at(place); });
+          },
+          "place"_a)
+      .def(
+          "histories",
+          [](const Task& self, size_t first, size_t max_edges) {
+            return Monitored(py::none(), [&](const Monitor& monitor) {
+              return self.Histories(first, max_edges, monitor);
+            });
+          },
+          "first"_a, "max_edges"_a)
+      .def("score", &ScoreLists, "sizes"_a, "codes"_a, "names"_a, "ks"_a)
+      .def(
+          "score_popular",
+          [](const Task& self, const std::vector<size_t>& ks) {
+            return Monitored(py::none(), [&](const Monitor& monitor) {
+              return self.Score(self.MostPopular(ks.at(ks.size() - 1), monitor), ks, monitor);
+            });
+          },
+          "ks"_a);
+}
+
 }  // namespace
 
-void BindExperiments(py::module_& module) { BindSimulation(module); }
+void BindExperiments(py::module_& module) {
+  BindSimulation(module);
+  BindRanking(module);
+}
 
 }  // namespace transartm::python

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 from transartm import _core, _ids
 from transartm._extras import needs_extra
 from transartm._output import Folder, Output
 from transartm._progress import ProgressBar
+from transartm._time_split import later_vertices
 from transartm.dictionary import Dictionary, as_names, core_of, frequency_filter, vertex_frame
 from transartm.summary import Summary
 
@@ -117,9 +118,12 @@ class CollectionTools:
         *,
         by: Literal["containers", "counts", "transactions"] | None = None,
         last: int | None = None,
+        after: Mapping[str, object] | None = None,
+        together: Names = None,
         seed: int = 0,
         modalities: Names = None,
         transaction_types: Names = None,
+        containers: Iterable[object] | None = None,
         folders: tuple[Folder, Folder] = (None, None),
         overwrite: bool = False,
         batch_edges: int | None = None,
@@ -133,27 +137,35 @@ class CollectionTools:
                 and "transactions" each transaction with all its weight.
             last: Instead hold out this many transactions from the end of each container, which
                 needs ``keep_order=True``.
+            after: Instead hold out what is later than a number or date, as in ``{"week": 44}``.
+                A transaction without that modality stays in training.
+            together: With ``by="transactions"``, those of a container that have the same vertices
+                in these modalities go to the same part, such as a user's tags of one artist.
             seed: The same seed gives the same split.
             modalities, transaction_types: Within containers, hold out only transactions that have
                 a vertex of these.
+            containers: Within containers, hold out only from these, given as in `filter`.
             folders: Where to write the two parts, as with `folder` in `filter`.
             overwrite, batch_edges: As in `filter`.
         """
-        if last is not None and (share is not None or by is not None):
-            raise ValueError("give either last, or share and by")
+        if (last is not None) + (after is not None) + (share is not None or by is not None) > 1:
+            raise ValueError("give either last, or after, or share and by")
         if by is not None and by not in _SPLITS:
             raise ValueError(f"by must be one of {list(_SPLITS)}, not {by!r}")
         if not isinstance(folders, tuple | list) or len(folders) != 2:
             raise TypeError(f"folders must be a pair of paths, not {folders!r}")
         if len({os.path.realpath(path) for path in folders if path}) < sum(map(bool, folders)):
             raise ValueError("folders must be two different folders")
+        how = _SPLITS[by or "containers"] if last is None else _core.SplitBy.LAST
         kept, held_out = (Output(path, overwrite, batch_edges).target() for path in folders)
         with ProgressBar("Splitting") as progress:
             first, second = _core.split_collection(
                 self._core,
-                _SPLITS[by or "containers"] if last is None else _core.SplitBy.LAST,
-                {"share": share, "last": last, "seed": seed},
+                how if after is None else _core.SplitBy.VERTICES,
+                {"share": share, "last": last, "seed": seed, "together": as_names(together)},
                 _core.BlockChoice(as_names(modalities), as_names(transaction_types)),
+                None if containers is None else _container_mask(self._core, containers),
+                None if after is None else later_vertices(self._core.vocabulary, after),
                 kept,
                 held_out,
                 progress,

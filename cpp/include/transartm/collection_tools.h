@@ -65,6 +65,7 @@ enum class SplitBy {
   kCounts,        // each unit of a transaction's weight, with probability `share`
   kTransactions,  // each transaction with all its weight, with probability `share`
   kLast,          // the `last` transactions of each container of an ordered collection
+  kVertices,      // the transactions that hold one of `vertices`, such as the latest weeks
 };
 
 struct SplitOptions {
@@ -74,6 +75,13 @@ struct SplitOptions {
   uint64_t seed = 0;
   // Within containers, only transactions with a vertex of these blocks are held out.
   BlockChoice blocks;
+  // Within containers, only those marked here, by position, lose transactions.
+  std::optional<std::vector<bool>> containers;
+  // For kTransactions: those of a container with the same vertices in these modalities stay
+  // together, such as a user's tags of one artist.
+  std::vector<std::string> together;
+  // For kVertices, by vertex id.
+  std::vector<bool> vertices;
 };
 
 // Returns what is kept and what is held out. Batch sizes do not affect the draw.

@@ -13,6 +13,7 @@
 #include "transartm/model.h"
 #include "transartm/prediction.h"
 #include "transartm/ranking.h"
+#include "transartm/ranking_task.h"
 #include "transartm/regularizers.h"
 #include "transartm/scores/background_share.h"
 #include "transartm/scores/class_precision.h"
