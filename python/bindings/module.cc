@@ -6,6 +6,7 @@ namespace transartm::python {
 
 void BindCollection(py::module_& module);
 void BindIo(py::module_& module);
+void BindCluster(py::module_& module);
 void BindDictionary(py::module_& module);
 void BindTexts(py::module_& module);
 void BindTables(py::module_& module);
@@ -50,6 +51,7 @@ PYBIND11_MODULE(_core, module) {
   BindTables(module);
   BindModelParts(module);
   BindModel(module);
+  BindCluster(module);
   BindScores(module);
   BindAnalysis(module);
   BindUserDefined(module);

@@ -2,6 +2,7 @@
 
 from transartm import _core, regularizers, scores
 from transartm._core import FitError, FormatError, NotFittedError
+from transartm._dask import distribute
 from transartm._texts import ENGLISH_STOP_WORDS, Collocations
 from transartm._user_defined import Missing
 from transartm._views import BatchView, ModelView
@@ -33,6 +34,7 @@ __all__ = [
     "Simulation",
     "Summary",
     "TopicNode",
+    "distribute",
     "load",
     "regularizers",
     "scores",

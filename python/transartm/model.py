@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from transartm import _core, _frames, _ids, _settings, _user_defined
 from transartm._arguments import core_of, optional_core, require_count
+from transartm._dask import Data, core_on
 from transartm._prediction import Prediction
 from transartm._progress import ProgressBar
 from transartm._scoring import Scoring
@@ -20,6 +21,7 @@ from transartm.segments import Segmenting
 if TYPE_CHECKING:
     import numpy.typing as npt
     import pandas as pd
+    from distributed import Client
 
 _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
@@ -112,23 +114,26 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
 
     def fit(
         self: _M,
-        data: Collection,
+        data: Data,
         *,
         max_passes: int | None = None,
         checkpoint: _Path | None = None,
         checkpoint_seconds: float | None = None,
         validation: Collection | None = None,
+        client: Client | None = None,
     ) -> _M:
         """Start afresh and run the best estimator we have until it stops improving.
 
         With `checkpoint`, progress is saved to that file (by default for at most 5% of the time),
         and the same call run again goes on from there to the very same result. With `validation`,
-        `history` also holds that collection's held-out scores after each update.
+        `history` also holds that collection's held-out scores after each update. With `client`,
+        Dask's workers hold the batches and work on them, and `data` may also be the path or URL of
+        a saved collection: see `transartm.distribute`.
         """
         require_count("max_passes", max_passes or 0)
         with ProgressBar("fit") as progress:
             self._core.fit(
-                core_of(data),
+                core_on(client, data),
                 max_passes,
                 checkpoint,
                 checkpoint_seconds,
@@ -144,7 +149,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
 
     def fit_offline(
         self: _M,
-        data: Collection,
+        data: Data,
         num_collection_passes: int = 10,
         *,
         decay: float = 0.0,
@@ -152,6 +157,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         checkpoint: _Path | None = None,
         checkpoint_seconds: float | None = None,
         validation: Collection | None = None,
+        client: Client | None = None,
     ) -> _M:
         """Go on from the current Phi with plain EM, updating it after each pass over `data`.
 
@@ -161,7 +167,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         require_count("num_collection_passes", num_collection_passes)
         with ProgressBar("fit_offline") as progress:
             self._core.fit_offline(
-                core_of(data),
+                core_on(client, data),
                 num_collection_passes,
                 decay,
                 batch_weights,
@@ -174,7 +180,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
 
     def fit_online(
         self: _M,
-        data: Collection,
+        data: Data,
         asynchronous: bool = False,
         *,
         tau0: float | None = None,
@@ -185,6 +191,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         checkpoint: _Path | None = None,
         checkpoint_seconds: float | None = None,
         validation: Collection | None = None,
+        client: Client | None = None,
     ) -> _M:
         """Go on from the current Phi with one pass of online EM.
 
@@ -196,7 +203,7 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         require_count("update_every", update_every)
         with ProgressBar("fit_online") as progress:
             self._core.fit_online(
-                core_of(data),
+                core_on(client, data),
                 asynchronous,
                 tau0,
                 kappa,
@@ -244,9 +251,12 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         self._core.update(np.concatenate(parts), decay, weight)
         return self
 
-    def transform(self, data: Collection) -> pd.DataFrame:
-        """Theta, as containers x topics in input order. Unknown vertices are left out."""
-        core = core_of(data)
+    def transform(self, data: Data, *, client: Client | None = None) -> pd.DataFrame:
+        """Theta, as containers x topics in input order. Unknown vertices are left out.
+
+        See `fit` for `client`.
+        """
+        core = core_on(client, data)
         with ProgressBar("transform") as progress:
             ids, theta = self._core.transform(core, progress)
         return _frames.by_topic(theta, _ids.container_index(ids, core.metadata), self.topic_names)

@@ -2,6 +2,7 @@
 
 // The whole public API.
 
+#include "transartm/cluster.h"
 #include "transartm/collection_builder.h"
 #include "transartm/collection_tools.h"
 #include "transartm/counts.h"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "transartm/cluster.h"
 #include "transartm/regularizer.h"
 #include "transartm/segments.h"
 
@@ -34,7 +35,9 @@ Matrix TransactionTopics(const MasterModel& model, const Collection& data, const
   Matrix posteriors(data.num_edges(), state->num_topics());
   ModelOptions options = *model.options();
   options.regularizers.push_back(std::make_shared<Recorder>(posteriors));
-  MasterModel(std::move(options), state).Transform(data, monitor);
+  // The recorder works only in this process.
+  MasterModel(std::move(options), state)
+      .Transform(ClusterOf(data) ? data.Slice(0, data.num_batches()) : data, monitor);
   return posteriors;
 }
 

@@ -39,6 +39,8 @@ std::vector<BatchPart> WholeBatches(size_t first, size_t last) {
 
 std::shared_ptr<const Batch> BatchReader::Read(const BatchPart& part, const BatchPart& next) {
   if (data_.in_memory()) return Load(&data_, part);
+  if (const auto* far = dynamic_cast<const PartSource*>(&data_.source()))
+    return far->LoadPart(part);
   auto batch = ahead_.valid() && ahead_part_ == part ? ahead_.get() : Load(&data_, part);
   ahead_part_ = next;
   ahead_ = std::async(std::launch::async, Load, &data_, next);

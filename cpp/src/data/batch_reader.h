@@ -19,6 +19,12 @@ struct BatchPart {
 
 std::vector<BatchPart> WholeBatches(size_t first, size_t last);
 
+// A source so far away that it cuts out a part before sending it.
+class PartSource : public BatchSource {
+ public:
+  virtual std::shared_ptr<const Batch> LoadPart(const BatchPart& part) const = 0;
+};
+
 // Hands out parts of a collection. From disk, the one expected next is read meanwhile.
 class BatchReader {
  public:

@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "data/collection_copier.h"
 #include "data/for_each_container.h"
+#include "data/merged_metadata.h"
 
 namespace transartm {
 namespace {
 
-// Ids whose dtypes disagree become text.
 void MergeInto(Metadata& merged, const Collection& part, const std::vector<std::string>& earlier) {
   const Metadata& other = part.metadata();
   if (merged.container_name != other.container_name) merged.container_name.clear();
@@ -29,6 +29,16 @@ void MergeInto(Metadata& merged, const Collection& part, const std::vector<std::
 }
 
 }  // namespace
+
+Metadata MergedMetadata(std::span<const Collection> parts) {
+  Metadata metadata = parts[0].metadata();
+  std::vector<std::string> modalities;
+  for (const Collection& part : parts) {
+    MergeInto(metadata, part, modalities);
+    for (const Block& block : part.vocabulary().blocks()) modalities.push_back(block.modality);
+  }
+  return metadata;
+}
 
 Summary Summarize(const Collection& data, const Monitor& monitor) {
   const Vocabulary& vocabulary = data.vocabulary();
@@ -119,16 +129,12 @@ Collection Concatenate(std::span<const Collection> parts, Destination destinatio
                        const Monitor& monitor) {
   if (parts.empty()) throw InvalidArgument("there are no collections to concatenate");
   CollectionCopier copier(std::move(destination), std::ranges::all_of(parts, &Collection::ordered));
-  Metadata metadata = parts[0].metadata();
-  std::vector<std::string> modalities;
   for (const Collection& part : parts) {
-    MergeInto(metadata, part, modalities);
-    for (const Block& block : part.vocabulary().blocks()) modalities.push_back(block.modality);
     copier.ReadFrom(part.vocabulary());
     ForEachContainer(part, monitor,
                      [&](const ContainerView& container) { copier.AddContainer(container); });
   }
-  return copier.Finish(std::move(metadata));
+  return copier.Finish(MergedMetadata(parts));
 }
 
 }  // namespace transartm

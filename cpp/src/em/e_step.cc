@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "em/counter_merge.h"
+#include "em/remote_batches.h"
 #include "em/tally.h"
 
 namespace transartm {
@@ -88,6 +89,10 @@ EStep::EStep(const ModelOptions& options, const Layout& layout, const Collection
 }
 
 Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
+  const RemoteBatches* remote = RemoteBatches::Of(data_);
+  if (remote && !request.inner_passes && (!request.on_window || request.theta_only)) {
+    return remote->RunEStep({options_, model, vertices_}, request);
+  }
   const simd::PhiRows phi{model.phi->data(), vertices_.rows().data(), ones_.data(), ones_.stride(),
                           ones_.columns()};
   Evaluation evaluation = EmptyEvaluation(data_.vocabulary(), phi.topics);
@@ -117,7 +122,9 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
                                              ? reader_.Read(request.parts[i])
                                              : reader_.Read(request.parts[i], request.parts[i + 1]);
     std::shared_ptr<const std::vector<float>> scored_weights(batch, &batch->weights);
+    if (request.num_edges) *request.num_edges += batch->num_edges();
     if (request.held_out) {
+      if (!request.first_containers.empty()) first_container = request.first_containers[i];
       auto seen = std::make_shared<Batch>(*batch);
       scored_weights =
           std::make_shared<std::vector<float>>(HideHalf(*seen, options_.seed, first_container));

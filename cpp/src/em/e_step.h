@@ -18,12 +18,19 @@ struct EStepRequest {
   std::span<const double> batch_weights;
   // Infer theta from a random half of each container, and report the likelihood of the other.
   bool held_out = false;
+  // Where that draw begins for each part. By default the parts' containers are numbered from 0.
+  std::span<const uint64_t> first_containers;
   // If not 0, the estimator of `fit`: see BatchTask. The likelihood is then not evaluated.
   size_t left_out_passes = 0;
   // If set, asked on the calling thread before each batch, with its index.
   std::function<InnerPasses(size_t, const Batch&)> inner_passes;
+  // If set, the number of the parts' edges is added to it.
+  size_t* num_edges = nullptr;
   // Sees every window in order, on any thread.
   std::function<void(const Window&)> on_window;
+  // True if that reads only theta and the containers' ids. Batches on other machines then stay
+  // there.
+  bool theta_only = false;
   // Called on the calling thread, with the batch's index, as the work on it ends.
   std::function<void(size_t)> on_batch;
 };

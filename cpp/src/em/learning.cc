@@ -42,7 +42,8 @@ void LearnFromTheta(const Training& training, size_t first_batch, size_t last_ba
   const ModelOptions options =
       WithoutTrainingKnowledge(training.options).value_or(training.options);
   EStep(options, *state->layout, training.data, training.pool)
-      .Run(*state, {.parts = WholeBatches(first_batch, last_batch), .on_window = show});
+      .Run(*state,
+           {.parts = WholeBatches(first_batch, last_batch), .on_window = show, .theta_only = true});
 
   ModelState next = *state;
   for (const auto& [name, learner] : learners) {

@@ -31,6 +31,8 @@ class CountTable {
              std::optional<BlockId> word_block = {}, SparseCounts* sparse = nullptr);
 
   void Apply(const Moves& moves);
+  Matrix& values() { return *values_; }
+  const BlockSums& first_totals() const { return totals_; }
   // Valid until the next change.
   simd::Numerators Numerators(const std::vector<float>& floors);
 

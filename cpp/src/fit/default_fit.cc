@@ -138,13 +138,10 @@ class DefaultFit {
   // Returns the share of the collection's edges that the parts hold.
   double CountLeftOut(std::vector<BatchPart> parts, Matrix& counters) {
     size_t edges = 0;
-    const auto count_edges = [&](const Window& window) {
-      edges += window.last_edge() - window.first_edge();
-    };
     e_step_.Run(*training_.store.state(), {.parts = std::move(parts),
                                            .counters = &counters,
                                            .left_out_passes = kInnerPasses,
-                                           .on_window = count_edges});
+                                           .num_edges = &edges});
     return static_cast<double>(edges) / static_cast<double>(data_.num_edges());
   }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "em/remote_batches.h"
+
 namespace transartm {
 namespace {
 
@@ -14,15 +16,18 @@ constexpr size_t kEdgesPerRow = 4;
 constexpr size_t kFewestContainers = 16;
 constexpr size_t kFewestFolds = 4;
 constexpr size_t kMostFolds = 256;
+// On a cluster each fold sends Phi to every machine, and must keep all of them busy.
+constexpr size_t kMostRemoteFolds = 8;
 
 }  // namespace
 
 std::vector<std::vector<BatchPart>> Folds(const Collection& data, size_t num_rows) {
-  const size_t most =
-      std::min(data.num_containers() / kFewestContainers,
-               std::clamp(data.num_edges() / (kEdgesPerRow * num_rows), kFewestFolds, kMostFolds));
+  const bool is_remote = RemoteBatches::Of(data) != nullptr;
+  const size_t most = std::min(data.num_containers() / kFewestContainers,
+                               std::clamp(data.num_edges() / (kEdgesPerRow * num_rows),
+                                          kFewestFolds, is_remote ? kMostRemoteFolds : kMostFolds));
   std::vector<std::vector<BatchPart>> folds(std::bit_floor(std::max<size_t>(most, 1)));
-  size_t stripes = 1;
+  size_t stripes = is_remote ? folds.size() : 1;
   while (stripes < folds.size() && stripes * data.num_batches() < kPartsPerFold * folds.size()) {
     stripes *= 2;
   }

@@ -72,15 +72,18 @@ bool Sampler::Supports(const ModelOptions& options) { return !Has<EdgeRegularize
 // What regularizers of Phi add is dense.
 bool Sampler::IsSparse(const Training& training) {
   return training.options.num_topics >= kFewestSparseTopics &&
-         !Has<PhiRegularizer>(training.options) && WordBlock(training);
+         !Has<PhiRegularizer>(training.options) && WordBlock(training) &&
+         !RemoteSweeps::Of(training.data);
 }
 
 void Sampler::Start(const Round& round) {
+  if (remote_) return static_cast<void>(SweepRemotely(round, false));
   CountTable table = MakeTable(round, false);
   Sweep(round, table, false);
 }
 
 double Sampler::Run(const Round& round) {
+  if (remote_) return SweepRemotely(round, true);
   if (sparse_) sparse_->Clear();
   CountTable table = MakeTable(round, true);
   for (size_t index = 0; index < training_.data.num_batches(); ++index) AddBatch(index, table);
@@ -88,6 +91,7 @@ double Sampler::Run(const Round& round) {
 }
 
 std::shared_ptr<Matrix> Sampler::Count() {
+  if (remote_) return CopyRemoteCounts();
   const std::shared_ptr<Matrix> counters = m_step_.ZeroCounters();
   CountTable table(*layout_, e_step_.vertices(), counters,
                    BlockSums(layout_->block_rows.size(), std::vector<double>(counters->stride())),
@@ -140,8 +144,7 @@ double Sampler::Sweep(const Round& round, CountTable& table, bool counted) {
   const Collection& data = training_.data;
   const std::shared_ptr<const ModelState> model = training_.store.state();
   size_t moved = 0;
-  const std::vector<float> floors =
-      regularized_ ? std::vector<float>(round.phi_prior.size()) : round.phi_prior;
+  const std::vector<float> floors = Floors(round);
   const size_t edges_per_update = std::min(data.num_edges() / kFewestUpdates, kMostEdgesPerUpdate);
 
   for (size_t number = 0; number < round.num_sweeps; ++number) {
@@ -173,6 +176,10 @@ double Sampler::Sweep(const Round& round, CountTable& table, bool counted) {
     }
   }
   return static_cast<double>(moved) / static_cast<double>(data.num_edges());
+}
+
+std::vector<float> Sampler::Floors(const Round& round) const {
+  return regularized_ ? std::vector<float>(round.phi_prior.size()) : round.phi_prior;
 }
 
 std::shared_ptr<const Batch> Sampler::Load(size_t index) {

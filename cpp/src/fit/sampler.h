@@ -8,6 +8,7 @@
 #include "em/training.h"
 #include "fit/count_table.h"
 #include "fit/priors.h"
+#include "fit/remote_sweeps.h"
 #include "fit/sweep.h"
 #include "fit/topic_store.h"
 
@@ -44,12 +45,18 @@ class Sampler {
   // The counters of the current topics.
   std::shared_ptr<Matrix> Count();
 
+  // A worker's part of RemoteSweeps::Sweep. `values` are the request's, and get changed.
+  double SweepShard(const SweepRequest& request, std::shared_ptr<Matrix> values);
+
   TopicStore& topics() { return topics_; }
 
  private:
   // With `less_counts`, the model's counters are taken out, to be replaced by sampled ones.
   CountTable MakeTable(const Round& round, bool less_counts);
   double Sweep(const Round& round, CountTable& table, bool counted);
+  std::vector<float> Floors(const Round& round) const;
+  double SweepRemotely(const Round& round, bool counted);
+  std::shared_ptr<Matrix> CopyRemoteCounts();
   // Loads a batch with its weights and old topics.
   std::shared_ptr<const Batch> Load(size_t index);
   void AddBatch(size_t index, CountTable& table);
@@ -67,6 +74,8 @@ class Sampler {
   std::vector<float> weights_;
   std::vector<simd::Topic> old_topics_;
   std::vector<simd::Topic> new_topics_;
+  const RemoteSweeps* remote_ = RemoteSweeps::Of(training_.data);
+  std::shared_ptr<Matrix> remote_counts_;  // of the present topics
 };
 
 }  // namespace transartm

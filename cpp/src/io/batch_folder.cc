@@ -1,6 +1,8 @@
 // A batch file's name holds its checksum. New batches can so be written beside the old ones, and
 // the one step that replaces the manifest replaces the collection.
 
+#include "io/batch_folder.h"
+
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
@@ -15,14 +17,6 @@ namespace transartm {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* kManifestName = "manifest.transartm";
-
-std::string BatchName(size_t index, uint64_t checksum) {
-  char name[64];
-  std::snprintf(name, sizeof(name), "%06zu-%016" PRIx64 ".batch", index, checksum);
-  return name;
-}
 
 bool IsBatchName(const std::string& name) {
   char* end = nullptr;
@@ -57,6 +51,7 @@ class FolderBatches : public BatchSource {
   }
 
   bool in_memory() const override { return false; }
+  SavedBatches saved() const { return {folder_, decoder_.stamps()}; }
 
   // The path of a batch file that is there and has the right size.
   fs::path Find(size_t index) const {
@@ -192,6 +187,17 @@ class FolderSink : public BatchSink {
 };
 
 }  // namespace
+
+std::string BatchName(size_t index, uint64_t checksum) {
+  char name[64];
+  std::snprintf(name, sizeof(name), "%06zu-%016" PRIx64 ".batch", index, checksum);
+  return name;
+}
+
+std::optional<SavedBatches> SavedBatchesOf(const Collection& data) {
+  const auto* batches = dynamic_cast<const FolderBatches*>(&data.source());
+  return batches ? std::optional(batches->saved()) : std::nullopt;
+}
 
 std::unique_ptr<BatchSink> MakeFolderSink(const fs::path& folder, bool overwrite) {
   return std::make_unique<FolderSink>(folder, overwrite);

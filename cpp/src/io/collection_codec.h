@@ -44,6 +44,7 @@ class BatchDecoder {
   explicit BatchDecoder(const Manifest& manifest);
 
   const BatchStamp& stamp(size_t index) const { return stamps_[index]; }
+  const std::vector<BatchStamp>& stamps() const { return stamps_; }
   // Throws FormatError, with this name, unless the bytes are the valid batch that was promised.
   Batch Decode(size_t index, std::string_view bytes, const std::string& name) const;
 

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/settings.h"
+#include "em/remote_batches.h"
 #include "io/model_file.h"
 #include "model/storage.h"
 
@@ -26,6 +27,7 @@ uint64_t HashItems(uint64_t seed, const Items& items) {
 }
 
 uint64_t HashData(uint64_t hash, const Collection& data, const Monitor& monitor) {
+  if (const auto* remote = RemoteBatches::Of(data)) return Combine(hash, remote->fingerprint());
   StopCheck check_stop(monitor);
   for (VertexId vertex = 0; vertex < data.vocabulary().size(); ++vertex) {
     hash = HashText(hash + data.vocabulary().block_of(vertex), data.vocabulary().name(vertex));

@@ -55,7 +55,8 @@ Theta MasterModel::Transform(const Collection& data, const Monitor& monitor) con
       theta.container_ids.push_back(window.batch->container_ids[d]);
     }
   };
-  const Pass pass = RunOnce(*options(), *current, data, {.on_window = collect}, monitor);
+  const Pass pass =
+      RunOnce(*options(), *current, data, {.on_window = collect, .theta_only = true}, monitor);
   if (!pass.any_known && data.num_containers() > 0) {
     monitor.Warn("every theta is uniform: " + NothingKnown(*current->layout, data));
   }

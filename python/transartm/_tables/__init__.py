@@ -8,10 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from transartm import _core, _counts, _ids
+from transartm._extras import needs_extra
 from transartm._tables.recipe import NOTES_KEY, make_recipe, metadata_of
 
 if TYPE_CHECKING:
     import pandas as pd
+    from distributed import Client
 
 Self = TypeVar("Self", bound="TableInput")
 
@@ -49,6 +51,7 @@ class TableInput:
         batch_containers: int | None = None,
         folder: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
+        client: Client | None = None,
     ) -> Self:
         """Make a transaction of each row. See docs/tables.md.
 
@@ -106,6 +109,9 @@ class TableInput:
         folder, overwrite
             Write the batches there, so that the table may be larger than memory. A collection
             already in the folder is replaced only with `overwrite`.
+        client
+            If `table` is a Dask DataFrame, the cluster that reads it and then holds the batches;
+            by default the current one. See docs/dask.md.
 
         Examples
         --------
@@ -133,6 +139,13 @@ class TableInput:
             keep_order=keep_order,
         )
         options = FileOptions(encoding, separator, decimal, date_format, sheet)
+        if hasattr(table, "__dask_graph__") or client is not None:
+            with needs_extra("dask", "A Dask DataFrame"):
+                from transartm._dask.frames import Reading, import_frame
+            if folder is not None:
+                raise ValueError("folder: a Dask DataFrame's batches stay on the workers; use save")
+            reading = Reading(recipe, options, display_names or {}, batch_edges, batch_containers)
+            return cls(import_frame(table, reading, client, is_like=like is not None))
         with _counts.open_import(
             batch_edges, batch_containers, recipe.keep_order, folder, overwrite
         ) as target:

@@ -195,8 +195,19 @@ class QuantileColumn:
             taken = finite[-self._seen % self._stride :: self._stride]
             self._sample = np.concatenate([self._sample, taken])
             self._seen += len(finite)
-            while len(self._sample) > _MAX_SAMPLE:
-                self._sample, self._stride = self._sample[::2], 2 * self._stride
+            self._thin()
+
+    def absorb(self, other: QuantileColumn) -> None:
+        """Add what was observed in other rows."""
+        stride = max(self._stride, other._stride)
+        samples = [each._sample[:: stride // each._stride] for each in (self, other)]
+        self._sample, self._stride = np.concatenate(samples), stride
+        self._seen += other._seen
+        self._thin()
+
+    def _thin(self) -> None:
+        while len(self._sample) > _MAX_SAMPLE:
+            self._sample, self._stride = self._sample[::2], 2 * self._stride
 
     def finish(self) -> Ranges:
         edges = self._ranges if isinstance(self._ranges, list) else self._edges(self._ranges)

@@ -20,6 +20,11 @@ class FrameSource(source.Source):
         if isinstance(table, pd.DataFrame):
             levels = [name for name in table.index.names if name not in (None, *table.columns)]
             header, read = [*table.columns, *levels], _pandas_column
+        elif hasattr(table, "__dask_graph__"):
+            raise TypeError(
+                f"{label}: a Dask DataFrame cannot be one of several tables; join them with "
+                "dask.dataframe.concat, and name a type_column if they are of different types"
+            )
         elif library == "polars" and hasattr(table, "lazy"):
             header, read = table.lazy().collect_schema().names(), _polars_column
         elif hasattr(table, "__arrow_c_stream__"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,7 +16,7 @@ from transartm._tables.assembly import Assembly
 from transartm._tables.coder import Coder
 from transartm._tables.columns import IdColumn, Names, Ranges, common_dtype
 from transartm._tables.opening import open_table
-from transartm._tables.part import Part
+from transartm._tables.part import Part, warn_of_rows_without_vertex
 from transartm._tables.recipe import NOTES_KEY, RECIPE_KEY, Recipe, for_key, unknown_name
 from transartm._tables.row_store import RowStore
 from transartm._tables.source import FileOptions, Source
@@ -52,13 +53,34 @@ def import_tables(
                     part.scan(source, count.add)
         if not any(part.store.num_rows for part in tables):
             raise ValueError(f"{sources[0].label}: there is no row of data")
+        if like is None:
+            check_types(recipe, coder.types.texts)
         assembly = _settle(coder, list(tables), like)
         with _RowCounter("Batching", sum(part.store.num_rows for part in tables)) as count:
             assembly.feed(target, count.add)
     metadata = _metadata(coder, assembly, lookups)
     for part in tables:
-        part.warn()
+        warn_of_rows_without_vertex(part.rows_without_vertex, part.first_without_vertex)
     return target.finish(metadata)
+
+
+def single_part(coder: Coder) -> Part:
+    """Return the part for a table in memory that is not one of a dict."""
+    [(key, types, _)] = _split(None, coder.recipe, all_types=False)
+    return Part(coder, _container_of(coder.recipe, key), types, RowStore(None))
+
+
+def import_piece(
+    target: _core.Import, table: Any, recipe: Recipe, options: FileOptions, names: Mapping[str, Any]
+) -> _core.Collection:
+    """Import some containers of a table in memory. Checks of the whole table are the caller's."""
+    coder = Coder(recipe, options)
+    part = single_part(coder)
+    tables = {part: _open(part, None, table, recipe, options)}
+    part.scan(tables[part][0][1], lambda _: None)
+    assembly = _settle(coder, [part], None)
+    assembly.feed(target, lambda _: None)
+    return target.finish(_metadata(coder, assembly, _open_lookups(names, recipe, tables, options)))
 
 
 class _RowCounter(ProgressBar):
@@ -150,6 +172,14 @@ def _open_lookups(
     return lookups
 
 
+def check_types(recipe: Recipe, found: list[str]) -> None:
+    """Refuse options for a type that only the type column could have named, and did not."""
+    for option in () if isinstance(recipe.transactions, dict) else ("weight", "group"):
+        for kind in by_type if isinstance(by_type := getattr(recipe, option), dict) else []:
+            if kind not in found:
+                raise ValueError(f"{option}: {unknown_name('transaction type', kind, found)}")
+
+
 def _settle(coder: Coder, parts: list[Part], like: _core.Metadata | None) -> Assembly:
     recipe = coder.recipe
     known = {name: info.dtype for name, info in like.modalities.items()} if like else {}
@@ -162,14 +192,13 @@ def _settle(coder: Coder, parts: list[Part], like: _core.Metadata | None) -> Ass
     for name, names in vertices.items():
         if isinstance(names, Ranges):
             recipe.quantiles[name] = names.edges
-    if like is None and not isinstance(recipe.transactions, dict):
-        for option in ("weight", "group"):
-            for kind in by_type if isinstance(by_type := getattr(recipe, option), dict) else []:
-                if kind not in coder.types.texts:
-                    problem = unknown_name("transaction type", kind, coder.types.texts)
-                    raise ValueError(f"{option}: {problem}")
     containers = coder.containers.finish(like.container_dtype if like else None)
     return Assembly(recipe, parts, containers, vertices, coder.groups.finish(), coder.types.texts)
+
+
+def attributes_of(recipe: Recipe, empty_cells: Counter[str], skipped_rows: int) -> dict[str, str]:
+    notes = {"empty_cells": +empty_cells, "skipped_rows": skipped_rows}
+    return {RECIPE_KEY: recipe.to_json(), NOTES_KEY: json.dumps(notes)}
 
 
 def _metadata(coder: Coder, assembly: Assembly, lookups: dict[str, Any]) -> _core.Metadata:
@@ -186,7 +215,6 @@ def _metadata(coder: Coder, assembly: Assembly, lookups: dict[str, Any]) -> _cor
             shown = display_names.read_names(column, sources, name, members[column]) | shown
         dtype = common_dtype(names.dtype for names in members.values())
         modalities[modality] = _core.ModalityInfo(dtype, shown)
-    notes = {"empty_cells": +coder.empty_cells, "skipped_rows": coder.skipped_rows}
-    attributes = {RECIPE_KEY: recipe.to_json(), NOTES_KEY: json.dumps(notes)}
+    attributes = attributes_of(recipe, coder.empty_cells, coder.skipped_rows)
     container = recipe.container_columns[0]
     return _core.Metadata(container, assembly.containers.dtype, modalities, attributes)

@@ -30,6 +30,14 @@ def vertex_key(column: str) -> str:
     return f"vertex {column}"
 
 
+def warn_of_rows_without_vertex(count: int, first: str) -> None:
+    if count:
+        warnings.warn(
+            f"rows that have a container but no vertex: {count:,}; the first is {first}",
+            stacklevel=4,
+        )
+
+
 class Part:
     def __init__(self, coder: Coder, container: str, types: list[str], store: RowStore) -> None:
         """With a type column, `types` are those that the recipe lists, if any."""
@@ -47,8 +55,8 @@ class Part:
         self.attributes: list[str] = []
         # The columns in which some row has a vertex.
         self.filled_columns: set[str] = set()
-        self._rows_without_vertex = 0
-        self._first_without_vertex = ""
+        self.rows_without_vertex = 0
+        self.first_without_vertex = ""
         self._totals_row = ""
 
     @property
@@ -78,14 +86,6 @@ class Part:
                 on_rows(cursor.size)
         if self._totals_row:
             raise ValueError(f"{self._totals_row}: the last row seems to hold totals; delete it")
-
-    def warn(self) -> None:
-        if self._rows_without_vertex:
-            warnings.warn(
-                f"rows that have a container but no vertex: {self._rows_without_vertex:,}; "
-                f"the first is {self._first_without_vertex}",
-                stacklevel=4,
-            )
 
     def _encode(self, cursor: Cursor) -> Rows:
         rows: Rows = {CONTAINER: cursor.ids(self.container, self._coder.containers)}
@@ -197,11 +197,11 @@ class Part:
         self._totals_row = cursor.place(last) if named and has_gaps else ""
 
     def _note_rows_without_vertex(self, cursor: Cursor, rows: Rows, without: Mask) -> None:
-        if not self._rows_without_vertex and without.any():
+        if not self.rows_without_vertex and without.any():
             at = int(without.argmax())
             container = self._coder.containers.texts[rows[CONTAINER][at]]
-            self._first_without_vertex = f"{cursor.place(at)} ({container[:60]!r})"
-        self._rows_without_vertex += int(np.count_nonzero(without))
+            self.first_without_vertex = f"{cursor.place(at)} ({container[:60]!r})"
+        self.rows_without_vertex += int(np.count_nonzero(without))
 
 
 def _any(masks: Iterable[Mask], size: int) -> Mask:
