@@ -17,6 +17,7 @@ void BindAnalysis(py::module_& module);
 void BindUserDefined(py::module_& module);
 void BindPrediction(py::module_& module);
 void BindExperiments(py::module_& module);
+void BindRecommender(py::module_& module);
 
 namespace {
 
@@ -57,6 +58,7 @@ PYBIND11_MODULE(_core, module) {
   BindUserDefined(module);
   BindPrediction(module);
   BindExperiments(module);
+  BindRecommender(module);
 }
 
 }  // namespace transartm::python

@@ -3,13 +3,15 @@
 from transartm import _core, regularizers, scores
 from transartm._core import FitError, FormatError, NotFittedError
 from transartm._dask import distribute
+from transartm._loading import load
 from transartm._texts import ENGLISH_STOP_WORDS, Collocations
 from transartm._user_defined import Missing
 from transartm._views import BatchView, ModelView
 from transartm.collection import Collection
 from transartm.dictionary import Dictionary
 from transartm.hierarchy import Hierarchy, TopicNode
-from transartm.model import MasterModel, load
+from transartm.model import MasterModel
+from transartm.recommender import Recommender
 from transartm.search import SearchIndex
 from transartm.segments import topic_order, topic_transitions
 from transartm.simulation import Simulation, simulate
@@ -30,6 +32,7 @@ __all__ = [
     "Missing",
     "ModelView",
     "NotFittedError",
+    "Recommender",
     "SearchIndex",
     "Simulation",
     "Summary",

@@ -30,6 +30,7 @@ _OTHER_SUFFIXES = {
     ".batch": _PART_OF_FOLDER,
 }
 _OTHER_MARKS = {
+    b"transartm recommender\n": "a saved recommender; use transartm.load",
     b"transartm model\n": "a saved model; use transartm.load",
     b"transartm manifest\n": _PART_OF_FOLDER,
 }

@@ -12,6 +12,7 @@ from transartm._dask import Data, core_on
 from transartm._prediction import Prediction
 from transartm._progress import ProgressBar
 from transartm._scoring import Scoring
+from transartm._top_n import TopN
 from transartm.collection import Collection
 from transartm.regularizers import Regularizer
 from transartm.scores import Score
@@ -27,7 +28,7 @@ _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
-class MasterModel(Prediction, Scoring, Searching, Segmenting):
+class MasterModel(Prediction, Scoring, Searching, Segmenting, TopN):
     """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
 
     Every argument is also an attribute that can be set later. Other threads may use a model while
@@ -391,6 +392,3 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting):
         """
         _user_defined.restore(self._core, parts)
         return self
-
-
-load = MasterModel.load

@@ -18,7 +18,7 @@ LAYERS = [
     {"em", "io", "text", "regularizers", "scores"},
     {"fit"},
     {"model"},
-    {"analysis", "cluster"},
+    {"analysis", "cluster", "recommend"},
 ]
 
 

@@ -15,6 +15,7 @@
 #include "transartm/prediction.h"
 #include "transartm/ranking.h"
 #include "transartm/ranking_task.h"
+#include "transartm/recommender.h"
 #include "transartm/regularizers.h"
 #include "transartm/scores/background_share.h"
 #include "transartm/scores/class_precision.h"

@@ -4,18 +4,20 @@
 
 #include "base/text.h"
 #include "simd/kernels.h"
+#include "simd/ranking_kernels.h"
 #include "transartm/options.h"
 
 #ifdef TRANSARTM_X86_KERNELS
 #include "simd/cpu_features.h"
 #endif
 
-#define DECLARE_KERNELS(isa)                                                   \
-  namespace isa {                                                              \
-  extern const EdgeKernels kEdgeKernels;                                       \
-  extern const MatrixKernels kMatrixKernels;                                   \
-  extern const SamplerKernels kSamplerKernels;                                 \
-  constexpr Kernels kAll{#isa, kEdgeKernels, kMatrixKernels, kSamplerKernels}; \
+#define DECLARE_KERNELS(isa)                                                                    \
+  namespace isa {                                                                               \
+  extern const EdgeKernels kEdgeKernels;                                                        \
+  extern const MatrixKernels kMatrixKernels;                                                    \
+  extern const SamplerKernels kSamplerKernels;                                                  \
+  extern const RankingKernels kRankingKernels;                                                  \
+  constexpr Kernels kAll{#isa, kEdgeKernels, kMatrixKernels, kSamplerKernels, kRankingKernels}; \
   }
 
 namespace transartm {

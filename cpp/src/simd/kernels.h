@@ -114,11 +114,14 @@ struct MatrixKernels {
                          size_t stride, float* out);
 };
 
+struct RankingKernels;
+
 struct Kernels {
   const char* name;
   const EdgeKernels& edge;
   const MatrixKernels& matrix;
   const SamplerKernels& sampler;
+  const RankingKernels& ranking;
 };
 
 // The fastest set that this CPU runs, or the one that TRANSARTM_ISA names.

@@ -1,0 +1,235 @@
+#include "recommend/roles.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <set>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "recommend/rows.h"
+#include "transartm/error.h"
+
+namespace transartm::recommend {
+namespace {
+
+// A few mislabelled rows do not spoil a parent, nor a few exceptions a sorted table.
+constexpr double kNearlyAll = 0.98;
+// Contexts are hidden whole if a transaction's own is on average less of its container than this.
+constexpr double kSmallContext = 0.25;
+
+bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
+// "2024-03", "2024-03-31" or "2024-03-31 08:15:00", and whatever follows.
+std::optional<double> ParseDate(std::string_view name) {
+  constexpr std::string_view kPattern = "0000-00-00 00:00:00";
+  size_t matched = 0;
+  double digits = 0;
+  for (size_t i = 0; i < kPattern.size(); ++i) {
+    const bool is_digit = kPattern[i] == '0';
+    if (matched == i && i < name.size() &&
+        (is_digit ? IsDigit(name[i]) : name[i] == kPattern[i] || (i == 10 && name[i] == 'T'))) {
+      ++matched;
+    }
+    if (is_digit) digits = digits * 10 + (matched > i ? name[i] - '0' : 0);
+  }
+  if (matched >= 10 || (matched == 7 && name.size() == 7)) return digits;
+  return std::nullopt;
+}
+
+// The first vertex of the block in an edge, or kNone.
+VertexId VertexOf(const Ledger& ledger, size_t x, BlockId block) {
+  for (const VertexId v : ledger.edges.edge(x)) {
+    if (ledger.vertices.block_of(v) == block) return v;
+  }
+  return kNone;
+}
+
+std::vector<std::string_view> NamesOf(const Vocabulary& vertices, BlockId block) {
+  std::vector<std::string_view> names;
+  for (VertexId v = 0; v < vertices.size(); ++v) {
+    if (vertices.block_of(v) == block) names.push_back(vertices.name(v));
+  }
+  return names;
+}
+
+bool LooksLikeTime(const Vocabulary& vertices, BlockId block) {
+  const std::vector<std::string_view> names = NamesOf(vertices, block);
+  if (names.size() < 2 || !std::ranges::all_of(names, [](auto n) { return !!ParseTime(n); })) {
+    return false;
+  }
+  if (ParseDate(names[0])) return true;
+  double latest = 0;
+  for (const std::string_view name : names) latest = std::max(latest, *ParseTime(name));
+  std::string modality = vertices.blocks()[block].modality;
+  for (char& c : modality) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  // Small numbers of days and months go round.
+  return (modality == "day" && latest > 31) || (modality == "month" && latest > 12) ||
+         std::set<std::string>{"week", "year", "date", "time", "timestamp"}.contains(modality);
+}
+
+std::string FindTime(const Vocabulary& vertices, const std::vector<BlockId>& others,
+                     const RecommenderOptions& options) {
+  std::vector<std::string> modalities;
+  for (const BlockId block : others) modalities.push_back(vertices.blocks()[block].modality);
+  if (options.time) {
+    if (!options.time->empty()) IndexOfName("time", "modality", *options.time, modalities);
+    return *options.time;
+  }
+  std::string finest;
+  size_t most = 0;
+  for (size_t i = 0; i < others.size(); ++i) {
+    const size_t size = NamesOf(vertices, others[i]).size();
+    if (size <= most || !LooksLikeTime(vertices, others[i])) continue;
+    finest = modalities[i];
+    most = size;
+  }
+  return finest;
+}
+
+// Whether an item that comes again has the same vertex of the block as the time before.
+bool IsParent(const Ledger& ledger, BlockId target, BlockId block) {
+  std::vector<VertexId> last(ledger.vertices.size(), kNone);
+  double again = 0, same = 0;
+  for (size_t x = 0; x < ledger.edges.num_edges(); ++x) {
+    const VertexId item = VertexOf(ledger, x, target), other = VertexOf(ledger, x, block);
+    if (item == kNone || other == kNone) continue;
+    again += last[item] != kNone;
+    same += last[item] == other;
+    last[item] = other;
+  }
+  return again > 0 && same >= kNearlyAll * again;
+}
+
+// Whether containers list their items by id or name, as the rows of a matrix do, so that the order
+// says nothing about time.
+bool IsSortedByItem(const Ledger& ledger, BlockId target) {
+  const Batch& edges = ledger.edges;
+  double pairs = 0, rising[3] = {};
+  for (size_t d = 0; d < ledger.size(); ++d) {
+    VertexId before = kNone;
+    for (size_t x = edges.container_offsets[d]; x < edges.container_offsets[d + 1]; ++x) {
+      const VertexId item = VertexOf(ledger, x, target);
+      if (item == kNone || item == before) continue;
+      if (before != kNone) {
+        const std::string_view a = ledger.vertices.name(before), b = ledger.vertices.name(item);
+        ++pairs;
+        rising[0] += before < item;
+        rising[1] += a < b;
+        rising[2] += std::pair(a.size(), a) < std::pair(b.size(), b);
+      }
+      before = item;
+    }
+  }
+  return std::ranges::any_of(
+      rising, [&](double count) { return std::max(count, pairs - count) >= kNearlyAll * pairs; });
+}
+
+bool HasSmallContexts(const Ledger& ledger, const std::vector<BlockId>& contexts) {
+  const Batch& edges = ledger.edges;
+  double shares = 0, total = 0;
+  std::vector<uint64_t> keys;
+  for (size_t d = 0; d < ledger.size(); ++d) {
+    keys.clear();
+    for (size_t x = edges.container_offsets[d]; x < edges.container_offsets[d + 1]; ++x) {
+      uint64_t key = 0;
+      for (const BlockId block : contexts) {
+        if (const VertexId v = VertexOf(ledger, x, block); v != kNone) key = Combine(key, v);
+      }
+      if (key != 0) keys.push_back(key);
+    }
+    std::ranges::sort(keys);
+    for (auto first = keys.begin(); first != keys.end();) {
+      const auto last = std::upper_bound(first, keys.end(), *first);
+      shares += std::pow(last - first, 2) / static_cast<double>(keys.size());
+      first = last;
+    }
+    total += static_cast<double>(keys.size());
+  }
+  return shares < kSmallContext * total;
+}
+
+BlockId FindTarget(const Ledger& ledger, const RecommenderOptions& options) {
+  if (ledger.edges.num_edges() == 0) throw InvalidArgument("the data has no transactions");
+  if (!options.target.empty()) {
+    IndexOfName("target", "modality", options.target, ledger.vertices.Modalities());
+  }
+  if (!options.transaction_type.empty()) {
+    IndexOfName("transaction_type", "transaction type", options.transaction_type,
+                ledger.vertices.Types());
+  }
+  std::vector<BlockId> found;
+  std::set<std::string> modalities, types;
+  for (BlockId b = 0; b < ledger.vertices.blocks().size(); ++b) {
+    const auto& [type, modality] = ledger.vertices.blocks()[b];
+    if (!options.target.empty() && modality != options.target) continue;
+    if (!options.transaction_type.empty() && type != options.transaction_type) continue;
+    found.push_back(b);
+    modalities.insert(modality);
+    types.insert(type);
+  }
+  if (found.size() == 1) return found[0];
+  if (found.empty()) {
+    throw InvalidArgument("target: no transaction of the type " + Quote(options.transaction_type) +
+                          " has a " + Quote(options.target));
+  }
+  const auto& choice = modalities.size() > 1 ? modalities : types;
+  throw InvalidArgument((modalities.size() > 1 ? "target" : "transaction_type") +
+                        std::string(" must say what to recommend: one of ") +
+                        QuoteList(std::vector(choice.begin(), choice.end())));
+}
+
+}  // namespace
+
+std::optional<double> ParseTime(std::string_view name) {
+  if (const std::optional<double> date = ParseDate(name)) return date;
+  // Not every standard library reads floats with from_chars, and strtod depends on the locale.
+  const size_t point = std::min(name.find('.'), name.size());
+  int64_t whole = 0;
+  const auto [end, error] = std::from_chars(name.data(), name.data() + point, whole);
+  if (error != std::errc() || end != name.data() + point) return std::nullopt;
+  double value = static_cast<double>(whole), unit = name[0] == '-' ? -1 : 1;
+  for (size_t i = point + 1; i < name.size(); ++i) {
+    if (!IsDigit(name[i])) return std::nullopt;
+    value += (unit /= 10) * (name[i] - '0');
+  }
+  return value;
+}
+
+RecommenderSettings FindRoles(const Ledger& ledger, const RecommenderOptions& options) {
+  const BlockId target = FindTarget(ledger, options);
+  const std::vector<Block>& blocks = ledger.vertices.blocks();
+  RecommenderSettings settings{blocks[target].modality, blocks[target].type};
+  std::vector<BlockId> others, contexts;
+  for (BlockId b = 0; b < blocks.size(); ++b) {
+    if (b != target && blocks[b].type == settings.transaction_type) others.push_back(b);
+  }
+  settings.time = FindTime(ledger.vertices, others, options);
+  for (const BlockId block : others) {
+    const std::string& modality = blocks[block].modality;
+    if (modality == settings.time) continue;
+    if (IsParent(ledger, target, block)) {
+      settings.parents.push_back(modality);
+    } else {
+      settings.contexts.push_back(modality);
+      contexts.push_back(block);
+    }
+  }
+
+  using enum ValidationSplit;
+  settings.validation = options.validation != kAuto          ? options.validation
+                        : !settings.time.empty()             ? kTime
+                        : HasSmallContexts(ledger, contexts) ? kContexts
+                        : IsSortedByItem(ledger, target)     ? kRandom
+                                                             : kLast;
+  if (settings.validation == kTime && settings.time.empty()) {
+    throw InvalidArgument("validation by time needs a modality of times; name it with `time`");
+  }
+  if (settings.validation == kContexts && contexts.empty()) {
+    throw InvalidArgument("validation by contexts needs transactions with a context");
+  }
+  return settings;
+}
+
+}  // namespace transartm::recommend
