@@ -47,10 +47,13 @@ plugins:
 nav:
   - Start:
       - index.md
+      - installing.md
       - start-transactions.md
       - start-texts.md
       - command-line.md
       - gensim.md
+      - scikit-learn.md
+      - cpp.md
   - Data:
       - tables.md
       - texts.md
@@ -79,3 +82,4 @@ nav:
       - api/model.md
       - api/regularizers.md
       - api/scores.md
+      - api/sklearn.md

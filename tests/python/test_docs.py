@@ -83,8 +83,8 @@ def run_page(text, name):
 def test_the_examples_of_a_page_run(page, among_samples):
     text = page.read_text(encoding="utf-8")
     assert 2 * len(blocks_of(text)) == len(re.findall(r"(?m)^ *```", text)), "a block is not read"
-    if "from gensim" in text:
-        pytest.importorskip("gensim")  # which the newest Python may lack
+    for package in re.findall(r"(?m)^(?:from|import) (gensim|pyLDAvis)", text):
+        pytest.importorskip(package)  # which the newest Python may lack
     run_page(text, str(page))
 
 
