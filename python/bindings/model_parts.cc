@@ -49,6 +49,7 @@ std::vector<std::tuple<size_t, size_t, std::string, float, float>> TopVertexRows
 void BindState(py::module_& module) {
   py::classh<ModelState>(module, "ModelState")
       .def_readonly("num_updates", &ModelState::num_updates)
+      .def_readonly("num_online_updates", &ModelState::num_online_updates)
       .def_readonly("theta_prior", &ModelState::theta_prior)
       .def_readonly("phi_prior", &ModelState::phi_prior)
       .def_property_readonly("vocabulary", [](const ModelState& s) { return s.layout->vocabulary; })
@@ -56,6 +57,8 @@ void BindState(py::module_& module) {
           "metadata", [](const ModelState& s) -> const Metadata& { return *s.layout->metadata; })
       .def_property_readonly("transaction_types",
                              [](const ModelState& s) { return s.layout->transaction_types; })
+      .def_property_readonly("single_modalities",
+                             [](const ModelState& s) { return s.layout->single_modalities; })
       .def("topic_sizes", &ModelState::TopicSizes)
       .def(
           "only_block",

@@ -18,6 +18,7 @@ void BindUserDefined(py::module_& module);
 void BindPrediction(py::module_& module);
 void BindExperiments(py::module_& module);
 void BindRecommender(py::module_& module);
+void BindOverview(py::module_& module);
 
 namespace {
 
@@ -59,6 +60,7 @@ PYBIND11_MODULE(_core, module) {
   BindPrediction(module);
   BindExperiments(module);
   BindRecommender(module);
+  BindOverview(module);
 }
 
 }  // namespace transartm::python

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from transartm import _core, _ids
+from transartm import _core, _ids, _reprs
 from transartm._collection_tools import CollectionTools
 from transartm._files import FileStorage
 from transartm._tables import TableInput
@@ -32,6 +32,9 @@ class Collection(FileStorage, TableInput, TextInput, CollectionTools):
             f"<Collection of {len(self):,} containers, {self.num_edges:,} edges and "
             f"{len(self._core.vocabulary):,} vertices>"
         )
+
+    def _repr_html_(self) -> str:
+        return _reprs.collection_html(repr(self), self._core)
 
     @property
     def num_edges(self) -> int:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from transartm import _core, _frames
 from transartm._arguments import core_of, require_count
+from transartm._presenting import HierarchyPresentation
 from transartm._progress import ProgressBar
 from transartm.collection import Collection
 from transartm.model import MasterModel
@@ -46,7 +47,7 @@ class TopicNode:
             yield from child.walk()
 
 
-class Hierarchy:
+class Hierarchy(HierarchyPresentation):
     """Topic models from coarse to fine, in which each topic is a mixture of the next level's.
 
     Parameters

@@ -10,6 +10,7 @@ from transartm import _core, _frames, _ids, _settings, _user_defined
 from transartm._arguments import core_of, optional_core, require_count
 from transartm._dask import Data, core_on
 from transartm._prediction import Prediction
+from transartm._presenting import ModelPresentation
 from transartm._progress import ProgressBar
 from transartm._scoring import Scoring
 from transartm._top_n import TopN
@@ -28,7 +29,7 @@ _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
-class MasterModel(Prediction, Scoring, Searching, Segmenting, TopN):
+class MasterModel(Prediction, Scoring, Searching, Segmenting, TopN, ModelPresentation):
     """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
 
     Every argument is also an attribute that can be set later. Other threads may use a model while

@@ -11,11 +11,11 @@ import math
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
+from transartm._replacing import is_stream, replacing, scratch_folder
 from transartm.cli._messages import UsageError, one_line, report
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def check_writable(path: Path, inputs: Iterable[Path]) -> None:
     check_not_input(path, inputs)
     if path.is_dir():
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
-    if not _is_stream(path):
+    if not is_stream(path):
         with scratch_folder(path):
             pass
 
@@ -71,7 +71,7 @@ def write_table(table: pd.DataFrame, path: Path | None, file_format: str) -> Non
     """Write the columns, but not the index."""
     if file_format == "parquet":
         assert path is not None
-        with _replacing(path) as scratch:
+        with replacing(path) as scratch:
             _write_parquet(table, scratch)
         return
     with open_text(path) as file:
@@ -157,36 +157,8 @@ def open_text(path: Path | None) -> Iterator[TextIO]:
             sys.stdout.reconfigure(encoding="utf-8")
         yield sys.stdout
         return
-    with _replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         yield file
-
-
-def _is_stream(path: Path) -> bool:
-    return path.exists() and not path.is_file()
-
-
-@contextlib.contextmanager
-def scratch_folder(path: Path) -> Iterator[Path]:
-    try:
-        with tempfile.TemporaryDirectory(prefix=".transartm-", dir=path.resolve().parent) as folder:
-            yield Path(folder)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
-
-
-@contextlib.contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    if _is_stream(path):
-        yield path
-        return
-    with scratch_folder(path) as folder:
-        scratch = folder / "output"
-        yield scratch
-        with scratch.open("rb") as file:
-            os.fsync(file.fileno())
-        if path.exists():
-            scratch.chmod(path.stat().st_mode)
-        scratch.replace(path.resolve())
 
 
 def _as_text(cell: object) -> object:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from transartm._replacing import scratch_folder
 from transartm.cli import _input, _output
 from transartm.cli._messages import UsageError, report
 from transartm.cli._values import add_threads
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise UsageError("--output must name the folder to write")
     if path.name.lower().removesuffix(".gz").endswith(".vw"):
         _output.check_writable(path, _input.inputs_of(arguments))
-        with _output.scratch_folder(path) as scratch:
+        with scratch_folder(path) as scratch:
             arguments.batches = scratch
             _input.read_data(arguments).to_vowpal_wabbit(path)
         report(arguments, f"Wrote {path}.")
