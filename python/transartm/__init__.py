@@ -9,6 +9,7 @@ from transartm._user_defined import Missing
 from transartm._views import BatchView, ModelView
 from transartm.collection import Collection
 from transartm.dictionary import Dictionary
+from transartm.evaluation import RankingTask, evaluate
 from transartm.hierarchy import Hierarchy, TopicNode
 from transartm.model import MasterModel
 from transartm.recommender import Recommender
@@ -16,6 +17,7 @@ from transartm.search import SearchIndex
 from transartm.segments import topic_order, topic_transitions
 from transartm.simulation import Simulation, simulate
 from transartm.summary import Summary
+from transartm.tuning import Range, Tuning, tune
 
 __version__ = _core.version()
 
@@ -32,16 +34,21 @@ __all__ = [
     "Missing",
     "ModelView",
     "NotFittedError",
+    "Range",
+    "RankingTask",
     "Recommender",
     "SearchIndex",
     "Simulation",
     "Summary",
     "TopicNode",
+    "Tuning",
     "distribute",
+    "evaluate",
     "load",
     "regularizers",
     "scores",
     "simulate",
     "topic_order",
     "topic_transitions",
+    "tune",
 ]
