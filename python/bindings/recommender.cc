@@ -83,6 +83,7 @@ void BindRecommender(py::module_& module) {
       .def_property_readonly("fitted", &Recommender::fitted)
       .def_property_readonly("settings", &Recommender::settings)
       .def_property_readonly("metadata", [](const Recommender& self) { return *self.metadata(); })
+      .def("container_ids", &Recommender::container_ids)
       .def("fit", &Change<&Recommender::Fit>)
       .def("partial_fit", &Change<&Recommender::PartialFit>)
       .def("recommend_known", &RecommendFor<Names>)

@@ -119,6 +119,12 @@ class Recommender:
             "power": chosen.power,
         }
 
+    @property
+    def container_ids(self) -> pd.Index:
+        """The containers whose history it has, in order of first appearance."""
+        core = self._core.copy()
+        return _ids.container_index(core.container_ids(), core.metadata)
+
     def fit(self, data: Collection) -> Recommender:
         """Start afresh. After an error or Ctrl-C the recommender is as it was."""
         with ProgressBar("fit") as progress:

@@ -99,8 +99,9 @@ Recommendations Recommend(const MasterModel& model, const Collection& data, std:
 // Ranks items by a blend of tempered topic models and observed counts: see docs/recommending.md.
 //
 // Const members may be called from any number of threads, also while another thread fits: they see
-// the last whole fit. A second change at the same time gets an Error. One that throws, or is cancelled through its
-// Monitor, changes nothing. Members that need a fit throw NotFitted before there is one.
+// the last whole fit. A second change at the same time gets an Error. One that throws, or is
+// cancelled through its Monitor, changes nothing. Members that need a fit throw NotFitted before
+// there is one.
 class Recommender {
  public:
   explicit Recommender(RecommenderOptions options = {});
@@ -113,6 +114,8 @@ class Recommender {
   bool fitted() const;
   RecommenderSettings settings() const;
   std::shared_ptr<const Metadata> metadata() const;
+  // The containers whose history it has, in order of first appearance.
+  std::vector<std::string> container_ids() const;
 
   // Starts afresh. It keeps the transactions in memory. Containers with one id are one container.
   void Fit(const Collection& data, const Monitor& monitor = {});

@@ -50,7 +50,9 @@ namespace {
 // Refuses a collection that has nothing in common with the training data.
 void CheckBlocks(const Fitted& fitted, const Collection& data) {
   const std::vector<Block>& blocks = data.vocabulary().blocks();
-  const auto is_known = [&](const Block& block) { return !!fitted.ledger.vertices.FindBlock(block); };
+  const auto is_known = [&](const Block& block) {
+    return !!fitted.ledger.vertices.FindBlock(block);
+  };
   if (data.num_edges() == 0 || std::ranges::any_of(blocks, is_known)) return;
   const RecommenderSettings& settings = fitted.learnt.settings;
   throw InvalidArgument("the recommender was fitted on the modality " + Quote(settings.target) +
@@ -102,6 +104,15 @@ RecommenderSettings Recommender::settings() const { return store_->Require()->le
 std::shared_ptr<const Metadata> Recommender::metadata() const {
   const std::shared_ptr<const Fitted> fitted = store_->Require();
   return {fitted, &fitted->ledger.metadata};
+}
+
+std::vector<std::string> Recommender::container_ids() const {
+  const std::shared_ptr<const Fitted> fitted = store_->Require();
+  std::vector<std::string> ids;
+  for (VertexId d = 0; d < fitted->ledger.size(); ++d) {
+    ids.emplace_back(fitted->ledger.containers.name(d));
+  }
+  return ids;
 }
 
 void Recommender::Fit(const Collection& data, const Monitor& monitor) {
@@ -187,8 +198,8 @@ void Recommender::Save(const std::filesystem::path& path, const Monitor& monitor
 
 std::string Recommender::ToBytes() const {
   std::string encoded;
-  WriteRecommender(
-      {options_, store_->Get()}, [&](std::string_view bytes) { encoded += bytes; }, {});
+  WriteRecommender({options_, store_->Get()}, [&](std::string_view bytes) { encoded += bytes; },
+                   {});
   return encoded;
 }
 

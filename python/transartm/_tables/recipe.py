@@ -81,7 +81,7 @@ def metadata_of(like: Any) -> _core.Metadata:
     core = getattr(like, "_core", None)
     if isinstance(core, _core.MasterModel):
         return core.state.metadata
-    if isinstance(core, _core.Collection):
+    if isinstance(core, _core.Collection | _core.Recommender):
         return core.metadata
     raise TypeError(f"like must be a model or a collection, not {type(like).__name__}")
 
