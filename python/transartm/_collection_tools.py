@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from transartm import _core, _ids
 from transartm._extras import needs_extra
@@ -17,7 +17,6 @@ from transartm.summary import Summary
 
 if TYPE_CHECKING:
     import pandas as pd
-    from typing_extensions import Self
 
 Names = str | Iterable[str] | None
 

@@ -7,7 +7,7 @@ import math
 import numbers
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import numpy as np
 import numpy.typing as npt
@@ -21,9 +21,6 @@ with needs_extra("sklearn", "transartm.sklearn"):
     from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
     from sklearn.utils import check_random_state, check_scalar
     from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 __all__ = ["LatentDirichletAllocation"]
 

@@ -8,7 +8,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from transartm import _core
 from transartm._counts import open_import
@@ -22,9 +22,6 @@ from transartm._texts.settings import Collocations, TextSettings, stop_list
 from transartm._texts.sources import describe, read_documents
 from transartm._texts.stop_words import ENGLISH_STOP_WORDS
 from transartm.dictionary import as_names, frequency_filter
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 __all__ = ["ENGLISH_STOP_WORDS", "Collocations", "TextInput"]
 
