@@ -52,6 +52,7 @@ nav:
       - start-texts.md
       - command-line.md
       - gensim.md
+      - bigartm.md
       - scikit-learn.md
       - cpp.md
   - Data:

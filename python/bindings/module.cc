@@ -16,6 +16,7 @@ void BindScores(py::module_& module);
 void BindAnalysis(py::module_& module);
 void BindUserDefined(py::module_& module);
 void BindPrediction(py::module_& module);
+void BindBigArtm(py::module_& module);
 void BindExperiments(py::module_& module);
 void BindRecommender(py::module_& module);
 void BindOverview(py::module_& module);
@@ -58,6 +59,7 @@ PYBIND11_MODULE(_core, module) {
   BindAnalysis(module);
   BindUserDefined(module);
   BindPrediction(module);
+  BindBigArtm(module);
   BindExperiments(module);
   BindRecommender(module);
   BindOverview(module);

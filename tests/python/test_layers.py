@@ -18,7 +18,7 @@ LAYERS = [
     {"em", "io", "text", "regularizers", "scores"},
     {"fit"},
     {"model"},
-    {"analysis", "cluster", "recommend"},
+    {"analysis", "bigartm", "cluster", "recommend"},
 ]
 
 

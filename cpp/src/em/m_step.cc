@@ -127,7 +127,8 @@ BlockSums MStep::BlendInto(Matrix& counters, const ModelState& old, const Blend&
   const size_t stride = counters.stride();
   const std::vector<float> weight(stride, static_cast<float>(blend.weight));
   const std::vector<float> decay(stride, static_cast<float>(blend.decay));
-  const float least = blend.decay < 1 && old.phi_prior.empty() ? kLeastDecayedShare : 0;
+  const float least =
+      blend.decay < 1 && old.phi_prior.empty() && !blend.may_empty ? kLeastDecayedShare : 0;
   return rows_.ForEach([&](const RowTasks::Tile& tile) {
     float* values = counters.data(tile.rows.begin);
     const size_t rows = tile.rows.size();

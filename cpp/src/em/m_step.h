@@ -17,7 +17,7 @@ struct Blend {
   double weight = 1;
   bool online = false;     // whether it counts towards the online step size
   bool partial = false;    // one of several that count as a single update
-  bool may_empty = false;  // whether it may leave a block of Phi without any topic
+  bool may_empty = false;  // whether it may lose a vertex, or all topics of a block, for good
 };
 
 // Turns counters into the next state of a model, with three matrices shaped as Phi at any time.
