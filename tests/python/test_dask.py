@@ -174,7 +174,7 @@ def test_the_default_fit_is_as_good_as_on_one_machine_and_resumes(client, data, 
     stores = [each.get_counts("store").to_numpy().sum() for each in (got, local)]
     assert stores[0] == pytest.approx(stores[1], rel=1e-4)
 
-    interruptions.append(len(got.history) - 4)
+    interruptions.append(8)
     options = {"checkpoint": tmp_path / "fit", "checkpoint_seconds": 0}
     with pytest.raises(KeyboardInterrupt):
         fitted(**options)

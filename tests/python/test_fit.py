@@ -34,6 +34,18 @@ def test_every_planted_topic_is_found_once(topics, length):
     assert best_cosines(phi, model).min() > 0.95
 
 
+@pytest.mark.parametrize("max_passes", [None, 20])
+def test_dense_counts_over_few_vertices_are_fitted_as_well_as_by_plain_em(max_passes):
+    random = np.random.default_rng(0)
+    phi = random.dirichlet(np.full(50, 0.2), 10)
+    counts = random.multinomial(1000, random.dirichlet(np.full(10, 0.3), 1000) @ phi)
+    data = ta.Collection.from_counts(counts)
+    model = ta.MasterModel(num_topics=10).fit(data, max_passes=max_passes)
+    plain = ta.MasterModel(num_topics=10).fit_offline(data, max_passes or 100)
+    assert model.perplexity(data) < 1.003 * plain.perplexity(data)
+    assert max_passes or best_cosines(phi.T, model).min() > 0.95
+
+
 def test_input_sorted_by_topic_does_no_harm():
     counts, phi = planted_counts(1, 10, 400, 1000, mixing=0.02)
     order = np.argsort((counts @ phi).argmax(1))

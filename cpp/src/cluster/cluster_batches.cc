@@ -188,7 +188,7 @@ class ClusterBatches final : public RemoteBatches, public RemoteSweeps {
       }
       Packer job;
       job.Put(JobKind::kEStep);
-      job.Put(EStepSettings{vocabulary_->blocks().size(), request.left_out_passes,
+      job.Put(EStepSettings{vocabulary_->blocks().size(), request.left_out,
                             request.counters != nullptr, request.on_window != nullptr,
                             request.held_out});
       job.PutAll(shard.block_ids);

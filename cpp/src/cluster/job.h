@@ -8,6 +8,8 @@
 #include "em/remote_batches.h"
 #include "transartm/model.h"
 
+#include "em/inference.h"
+
 // What the two ends of a job agree on. It starts with its kind; ClusterBatches writes the rest, and
 // RunJob reads it. Batches and vertices are numbered as the shard numbers them.
 
@@ -17,7 +19,7 @@ enum class JobKind : uint8_t { kRead, kEStep, kSweep };
 
 struct EStepSettings {
   uint64_t num_blocks;  // of the whole collection
-  uint64_t left_out_passes;
+  LeftOut left_out;
   uint64_t wants_counters;
   uint64_t wants_theta;
   uint64_t held_out;

@@ -71,7 +71,7 @@ std::string RunEStep(const Collection& shard, const MasterModel& model, Unpacker
                        .batch_weights = batch_weights,
                        .held_out = settings.held_out != 0,
                        .first_containers = first_containers,
-                       .left_out_passes = settings.left_out_passes,
+                       .left_out = settings.left_out,
                        .num_edges = &num_edges};
   if (settings.wants_theta) request.on_window = [&](const Window& window) { theta.Add(window); };
   const std::shared_ptr<const ModelOptions> options = model.options();

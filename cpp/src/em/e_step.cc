@@ -106,7 +106,7 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
     const auto task = [&, num_slices](size_t slice, size_t) {
       if (merge) merge->Add(window, slice, num_slices);
       if (slice > 0) return;
-      if (!request.left_out_passes) Tally(window, data_.vocabulary(), vertices_, evaluation);
+      if (!request.left_out) Tally(window, data_.vocabulary(), vertices_, evaluation);
       if (request.on_window) request.on_window(window);
     };
     return std::pair(num_slices, task);
@@ -134,8 +134,8 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
     const double weight = request.batch_weights.empty() ? 1 : request.batch_weights[index];
     const InnerPasses inner =
         request.inner_passes ? request.inner_passes(index, *batch) : InnerPasses{};
-    const BatchTask task{
-        *batch, vertices_, phi, terms, static_cast<float>(weight), request.left_out_passes, inner};
+    const BatchTask task{*batch,           vertices_, phi, terms, static_cast<float>(weight),
+                         request.left_out, inner};
 
     for (size_t first = 0; first < batch->num_containers();) {
       Window& window = windows_[turn++ % 2];
@@ -166,15 +166,14 @@ Evaluation EStep::Run(const ModelState& model, const EStepRequest& request) {
 
 bool EStep::IsLong(const BatchTask& task, size_t container) const {
   // A regularizer of p_tdx needs the whole container at once.
-  return !task.terms.reshapes() &&
+  return !task.reshapes() &&
          Cost(task.batch, container, container + 1) - kContainerCost > inference_.longest_short();
 }
 
 void EStep::Cut(const BatchTask& task, Window& window) const {
   const Batch& batch = task.batch;
   // In a long container one edge's own share is too small to matter.
-  window.has_posteriors =
-      task.terms.reshapes() || (task.left_out_passes && !IsLong(task, window.first));
+  window.has_posteriors = task.reshapes() || (task.left_out && !IsLong(task, window.first));
   const size_t most_rows = kWindowBytes / Matrix::BytesFor(1, task.phi.topics);
   size_t most_cost = pool_.size() == 1 ? kLoneWindowCost : kWindowCostPerThread * pool_.size();
   most_cost = std::min(most_cost, most_rows * (window.has_posteriors ? 1 : kContainerCost));

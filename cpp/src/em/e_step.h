@@ -20,8 +20,8 @@ struct EStepRequest {
   bool held_out = false;
   // Where that draw begins for each part. By default the parts' containers are numbered from 0.
   std::span<const uint64_t> first_containers;
-  // If not 0, the estimator of `fit`: see BatchTask. The likelihood is then not evaluated.
-  size_t left_out_passes = 0;
+  // If set, the likelihood is not evaluated.
+  LeftOut left_out;
   // If set, asked on the calling thread before each batch, with its index.
   std::function<InnerPasses(size_t, const Batch&)> inner_passes;
   // If set, the number of the parts' edges is added to it.

@@ -68,11 +68,11 @@ void Inference::Iterate(const BatchTask& task, size_t container, float mass, Wor
   float* addend = task.terms.varies() ? worker.rows.data(kAddend) : constant;
   task.terms.Constant(container, mass, scratch, constant);
 
-  const double tolerance = task.left_out_passes ? -1 : options_.theta_tolerance.value_or(-1);
-  const size_t passes = task.left_out_passes ? task.left_out_passes
-                        : task.inner.last    ? task.inner.last
-                        : tolerance >= 0     ? kMostInnerPasses
-                                             : options_.num_document_passes;
+  const double tolerance = task.left_out ? -1 : options_.theta_tolerance.value_or(-1);
+  const size_t passes = task.left_out     ? task.left_out.passes
+                        : task.inner.last ? task.inner.last
+                        : tolerance >= 0  ? kMostInnerPasses
+                                          : options_.num_document_passes;
   simd::ThetaUpdate update{};
   for (size_t pass = task.inner.first; pass < passes; ++pass) {
     if (pass % 32 == 31) pool_.CheckStop();
@@ -95,9 +95,9 @@ bool Inference::InferShort(const BatchTask& task, size_t container, size_t worke
   const float mass =
       worker.buffer.Gather(task, first, count, kernels_.edge, worker.rows.data(kScratch));
   const simd::Segment& segment = worker.buffer.segment();
-  if (task.terms.reshapes()) {
+  if (task.reshapes()) {
     InferReshaped(task, container, mass, worker, output);
-  } else if (task.left_out_passes) {
+  } else if (task.left_out) {
     InferLeftOut(task, container, mass, worker, lookahead, output);
   } else {
     Iterate(task, container, mass, worker, output.theta, [&](float, float* counts) {
@@ -149,12 +149,17 @@ void Inference::InferLeftOut(const BatchTask& task, size_t container, float mass
   if (worker.posteriors.rows() < room) worker.posteriors = Matrix(room + room / 2, topics_);
   worker.ratios.resize(std::max(worker.ratios.size(), room));
   std::fill_n(worker.ratios.begin(), segment.count, 0.f);
-  const simd::Posteriors posteriors{worker.posteriors.data(), worker.ratios.data(), stride_};
+  simd::Posteriors posteriors{worker.posteriors.data(), worker.ratios.data(), stride_};
+  size_t pass = 0;
   Iterate(task, container, mass, worker, output.theta, [&](float total, float* counts) {
-    kernels_.edge.count_topics_left_out(segment, output.theta, topics_, total > 0 ? 1 / total : 0,
-                                        posteriors, lookahead, counts);
+    const bool is_last = ++pass == task.left_out.passes;
+    posteriors.out = is_last ? output.posteriors : posteriors.values;
+    posteriors.sharpened = is_last && task.left_out.sharpened;
+    kernels_.edge.count_topics_left_out(segment, output.theta, topics_,
+                                        total > 0 ? task.left_out.share / total : 0, posteriors,
+                                        lookahead, counts);
   });
-  std::copy_n(posteriors.values, segment.count * stride_, output.posteriors);
+  if (pass == 0) std::fill_n(output.posteriors, segment.count * stride_, 0.f);
   for (size_t i = 0; i < segment.count; ++i)
     output.ratios[i] = posteriors.ratios[i] * task.counter_scale;
 }

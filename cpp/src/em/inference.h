@@ -18,6 +18,18 @@ struct InnerPasses {
   size_t last = 0;
 };
 
+// The inner passes of `fit`, which explain each edge by its container's other edges. They ignore
+// regularizers of p_tdx.
+struct LeftOut {
+  size_t passes = 0;  // 0 for plain EM
+  // How much of an edge's own weight is left out.
+  float share = 1;
+  // Whether the last pass squares theta, which gives the edges to their container's main topics.
+  bool sharpened = false;
+
+  explicit operator bool() const { return passes > 0; }
+};
+
 // A batch and all that its containers are explained with.
 struct BatchTask {
   const Batch& batch;
@@ -25,9 +37,10 @@ struct BatchTask {
   const simd::PhiRows& phi;
   const ContainerTerms& terms;
   float counter_scale;
-  // If not 0, this many inner passes explain each edge by the container's other edges.
-  size_t left_out_passes;
+  LeftOut left_out;
   InnerPasses inner;
+
+  bool reshapes() const { return !left_out && terms.reshapes(); }
 };
 
 // Where the results of one container go. The last four start at its first edge.

@@ -96,6 +96,14 @@ BlockSums MStep::Update(std::shared_ptr<Matrix> counters, const Blend& blend) {
     if (!phi) phi = matrices_.Take();
     if (terms.empty()) {
       Normalise(*next.counts, mass, *phi);
+    } else if (terms.only_prior()) {
+      // The sums are known beforehand, which saves a round trip through memory.
+      for (BlockId block = 0; block < sums.size(); ++block) {
+        const auto size = static_cast<double>(layout_->block_rows[block].size());
+        for (size_t t = 0; t < layout_->num_topics(); ++t)
+          sums[block][t] += size * next.phi_prior[block];
+      }
+      Normalise(*phi, sums, *phi, &terms);
     } else {
       sums = rows_.ForEachToEnd([&](const RowTasks::Tile& tile) {
         float* out = phi->data(tile.rows.begin);
@@ -145,7 +153,8 @@ BlockSums MStep::BlendInto(Matrix& counters, const ModelState& old, const Blend&
   });
 }
 
-void MStep::Normalise(const Matrix& values, const BlockSums& sums, Matrix& phi) {
+void MStep::Normalise(const Matrix& values, const BlockSums& sums, Matrix& phi,
+                      const PhiTerms* terms) {
   Matrix scales(sums.size(), phi.columns());
   for (size_t block = 0; block < sums.size(); ++block) {
     for (size_t t = 0; t < phi.columns(); ++t) {
@@ -154,6 +163,7 @@ void MStep::Normalise(const Matrix& values, const BlockSums& sums, Matrix& phi) 
     }
   }
   rows_.ForEachToEnd([&](const RowTasks::Tile& tile) {
+    if (terms) terms->Apply(tile, phi.data(tile.rows.begin));
     kernels_.scale_and_clip(values.data(tile.rows.begin), scales.data(tile.block),
                             kSmallestProbability, tile.rows.size(), phi.stride(),
                             phi.data(tile.rows.begin));

@@ -11,6 +11,8 @@
 
 namespace transartm {
 
+class PhiTerms;
+
 // n = decay * n + weight * (new counters)
 struct Blend {
   double decay = 0;
@@ -41,7 +43,9 @@ class MStep {
 
  private:
   BlockSums BlendInto(Matrix& counters, const ModelState& old, const Blend& blend);
-  void Normalise(const Matrix& values, const BlockSums& sums, Matrix& phi);
+  // Given `terms`, they first fill each tile of `phi`.
+  void Normalise(const Matrix& values, const BlockSums& sums, Matrix& phi,
+                 const PhiTerms* terms = nullptr);
 
   const ModelOptions& options_;
   StateStore& store_;

@@ -18,6 +18,7 @@ class PhiTerms {
            ProcessorPool& pool);
 
   bool empty() const { return terms_.empty(); }
+  bool only_prior() const { return terms_.size() == 1 && !model_.phi_prior.empty(); }
   // Writes max(0, n_vt + prior + r_vt) of a tile. Uses the tile's first buffer.
   void Apply(const RowTasks::Tile& tile, float* out) const;
   // Returns `sum` plus the terms, unclipped: in `out`, unless none acts on the tile.

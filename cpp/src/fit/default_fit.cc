@@ -8,7 +8,7 @@
 #include "em/learning.h"
 #include "fit/fit_state.h"
 #include "fit/folds.h"
-
+#include "fit/has_regularizer.h"
 #include "fit/plan.h"
 #include "fit/regroup.h"
 #include "fit/sampler.h"
@@ -17,11 +17,14 @@
 namespace transartm {
 namespace {
 
-constexpr size_t kInnerPasses = 4;
+constexpr double kInnerPasses = 4;
+constexpr double kMostInnerPasses = 24;
+constexpr float kLeastSharpenedShare = 0.8f;
 // The most that one fold may replace of the counters.
 constexpr double kLargestStep = 0.7;
 // The likelihood, and with it the history, is followed on this many edges.
 constexpr size_t kSampleEdges = 40'000;
+constexpr size_t kLastSampleEdges = 1'000'000;
 constexpr size_t kRegroupEdgesPerTopic = 2000;
 constexpr size_t kMostRegroupedTopics = 512;
 // Topics must have formed before priors can be learnt from them.
@@ -37,12 +40,12 @@ constexpr double kMostSampledCount = 3;
 FitShape ShapeOf(const Training& training, const DataScale& scale, const FitOptions& options) {
   const size_t topics = training.options.num_topics;
   return {.num_edges = training.data.num_edges(),
-          .can_sample = topics > 1 && scale.mean_count <= kMostSampledCount &&
-                        Sampler::Supports(training.options),
+          .can_sample = topics > 1 && scale.mean_count <= kMostSampledCount,
           // A regularizer may give a topic a meaning, or have emptied it on purpose.
           .can_regroup =
               topics > 2 && topics <= kMostRegroupedTopics && training.options.regularizers.empty(),
           .sparse_sweeps = Sampler::IsSparse(training),
+          .reshapes = Has<EdgeRegularizer>(training.options),
           .max_passes = options.max_passes};
 }
 
@@ -65,7 +68,7 @@ class DefaultFit {
       const bool is_last = state_.next_step == plan_.size();
       Take(step, is_last);
       LearnFromTheta(training_);
-      if (is_last) return Score(WholeBatches(0, data_.num_batches()), nullptr);
+      if (is_last) return ScoreResult();
       Observe(step);
       training_.monitor.Report({"passes", passes += step.passes});
       if (training_.checkpoints.Due()) {
@@ -107,7 +110,7 @@ class DefaultFit {
 
   bool Holds(FitStep::Condition condition) {
     if (condition == FitStep::kIfRegrouped) return Regroup();
-    if (condition == FitStep::kIfImproving) return state_.gain >= kLeastGain;
+    if (condition == FitStep::kIfImproving) return state_.gain >= kLeastGain * scale_.own_share;
     return condition == FitStep::kAlways || state_.unrest <= kMostUnrest;
   }
 
@@ -119,13 +122,13 @@ class DefaultFit {
       for (const std::vector<BatchPart>& fold : folds) {
         if (counters) Update(std::move(counters), {blend.decay, blend.weight, false, true});
         counters = m_step_.ZeroCounters();
-        const double share = CountLeftOut(fold, *counters);
+        const double share = Count(step, fold, *counters);
         const double rho = folds.size() == 1 ? 1 : std::min(kLargestStep, share / step.memory);
         blend = {1 - rho, share > 0 ? rho / share : 0};
       }
     } else if (step.kind == FitStep::kOffline) {
       counters = m_step_.ZeroCounters();
-      CountLeftOut(WholeBatches(0, data_.num_batches()), *counters);
+      Count(step, WholeBatches(0, data_.num_batches()), *counters);
     } else {
       counters = Sweep(step);
       blend.weight = 1 / static_cast<double>(step.earlier_samples + 1);
@@ -135,12 +138,21 @@ class DefaultFit {
     Update(std::move(counters), blend);
   }
 
+  LeftOut LeftOutOf(FitStep::Inference inference) const {
+    if (inference == FitStep::kReshaped) return {};
+    // Where containers share their vertices and differ in the counts, theta forms slowly, and is
+    // known too well to be sharpened.
+    const float share = scale_.own_share;
+    return {static_cast<size_t>(std::lround(std::min(kInnerPasses / share, kMostInnerPasses))),
+            share, inference == FitStep::kSharpened && share >= kLeastSharpenedShare};
+  }
+
   // Returns the share of the collection's edges that the parts hold.
-  double CountLeftOut(std::vector<BatchPart> parts, Matrix& counters) {
+  double Count(const FitStep& step, std::vector<BatchPart> parts, Matrix& counters) {
     size_t edges = 0;
     e_step_.Run(*training_.store.state(), {.parts = std::move(parts),
                                            .counters = &counters,
-                                           .left_out_passes = kInnerPasses,
+                                           .left_out = LeftOutOf(step.inference),
                                            .num_edges = &edges});
     return static_cast<double>(edges) / static_cast<double>(data_.num_edges());
   }
@@ -163,7 +175,7 @@ class DefaultFit {
     e_step_.Run(*training_.store.state(),
                 {.parts = Sample(
                      data_, std::max(kSampleEdges, kRegroupEdgesPerTopic * layout_->num_topics())),
-                 .left_out_passes = kInnerPasses,
+                 .left_out = LeftOutOf(FitStep::kLeftOut),
                  .on_window = [&](const Window& window) { regrouper.Add(window); }});
     std::shared_ptr<Matrix> counters = m_step_.SpareMatrix();
     std::copy_n(training_.store.state()->counts->data(), counters->rows() * counters->stride(),
@@ -182,7 +194,7 @@ class DefaultFit {
 
   void PublishPriors(bool for_result) {
     ModelState model = *training_.store.state();
-    model.theta_prior.assign(layout_->num_topics(), static_cast<float>(state_.priors.alpha));
+    model.theta_prior = state_.priors.alphas;
     model.phi_prior = for_result ? ResultBetas(state_.priors.betas) : state_.priors.betas;
     if (for_result) YieldToSparsing(training_.options, model);
     training_.store.Publish(std::move(model));
@@ -190,14 +202,23 @@ class DefaultFit {
 
   // Scores the current Phi on the sample, and learns the priors.
   void Observe(const FitStep& step) {
-    AlphaLearner learner(layout_->num_topics(), scale_, e_step_.vertices(), state_.priors.alpha);
+    AlphaLearner learner(scale_, e_step_.vertices(), state_.priors.alphas);
     const Evaluation evaluation =
         Score(Sample(data_, kSampleEdges), [&](const Window& window) { learner.Add(window); });
     const double before = std::exchange(state_.log_likelihood, -evaluation.Total().LogPerplexity());
     state_.gain = (state_.log_likelihood - before) / static_cast<double>(step.passes);
     const std::shared_ptr<const ModelState> model = training_.store.state();
     if (model->num_updates < kUpdatesBeforeLearning) return;
-    state_.priors = {learner.Estimate(), LearnBetas(*model, scale_, state_.priors.betas)};
+    // With regularizers, it is for them to say which topics are background.
+    state_.priors = {learner.Estimate(!training_.options.regularizers.empty()),
+                     LearnBetas(*model, scale_, state_.priors.betas)};
+  }
+
+  // Regularizers can empty containers, which must all be named. Otherwise a large sample will do.
+  Evaluation ScoreResult() {
+    const ModelOptions& options = training_.options;
+    const bool whole = !options.regularizers.empty();
+    return Score(Sample(data_, whole ? data_.num_edges() : kLastSampleEdges), nullptr);
   }
 
   Evaluation Score(std::vector<BatchPart> parts, std::function<void(const Window&)> on_window) {

@@ -11,8 +11,9 @@ using Plan = std::vector<FitStep>;
 
 // The lengths of the stages on a large collection, in steps.
 constexpr double kStartPasses = 3;
-constexpr double kRegroupings = 5;
-constexpr double kCoolingRounds = 7;
+constexpr double kSharpenedPasses = 5;
+constexpr double kRegroupings = 3;
+constexpr double kCoolingRounds = 4;
 constexpr double kSamples = 6;
 constexpr double kPolishPasses = 8;
 constexpr double kDearPolishPasses = 2;
@@ -24,6 +25,10 @@ constexpr size_t kMostFurtherPasses = 200;
 // Smaller collections have noisier counts and cheaper passes, so their stages are longer.
 constexpr double kLargeEdges = 3e6;
 constexpr double kLargestSize = 2;
+// Below this size the sweeps are too few to mend a blurred start. The start is then sharpened, and
+// the sampler is not heated so far as to forget it.
+constexpr double kLargestSharpenedSize = 1.2;
+constexpr double kHeatAfterSharpening = 0.6;
 // With fewer passes than this, sampling has no time to pay for its noise.
 constexpr size_t kFewestSampledPasses = 24;
 
@@ -49,16 +54,20 @@ Plan Start(size_t passes) {
   return plan;
 }
 
+void Infer(FitStep::Inference inference, size_t first_step, Plan& plan) {
+  for (size_t i = first_step; i < plan.size(); ++i) plan[i].inference = inference;
+}
+
 void AddOnline(size_t count, FitStep::Condition condition, double memory, Plan& plan) {
   plan.insert(plan.end(), count,
               {.kind = FitStep::kOnline, .condition = condition, .memory = memory});
 }
 
-void AddSampling(double size, size_t further_passes, Plan& plan) {
+void AddSampling(double size, double first_heat, size_t further_passes, Plan& plan) {
   plan.push_back({.kind = FitStep::kDraw, .passes = kDrawSweeps});
-  const size_t cooling = Steps(kCoolingRounds * size);
+  const size_t cooling = Steps(kCoolingRounds * size * size);
   for (size_t left = cooling; left > 0; --left) {
-    const double heat = static_cast<double>(left) / static_cast<double>(cooling);
+    const double heat = first_heat * static_cast<double>(left) / static_cast<double>(cooling);
     plan.push_back({.kind = FitStep::kSweeps, .passes = kSweepsPerRound, .heat = heat});
   }
   plan.insert(plan.end(), further_passes / kSweepsPerRound,
@@ -68,22 +77,41 @@ void AddSampling(double size, size_t further_passes, Plan& plan) {
   }
 }
 
+Plan ShortPlan(const FitShape& shape, double size, size_t passes) {
+  Plan plan = Start(passes);
+  if (passes > 2) plan.back() = {.kind = FitStep::kOffline};
+  Infer(FitStep::kSharpened, 0, plan);
+  // A small collection would in time be overfitted.
+  if (size >= kLargestSharpenedSize) Infer(FitStep::kLeftOut, Steps(kStartPasses), plan);
+  if (shape.reshapes) Infer(FitStep::kReshaped, passes / 2, plan);
+  return plan;
+}
+
 // `size` scales the stages.
 Plan FullPlan(const FitShape& shape, double size, size_t further_passes) {
   const bool em_is_dear = shape.can_sample && shape.sparse_sweeps;
-  Plan plan = Start(em_is_dear ? 1 : Steps(kStartPasses * std::max(size * size, 1.0)));
+  const bool sharpened = size < kLargestSharpenedSize || em_is_dear;
+  Plan plan = Start(em_is_dear  ? 1
+                    : sharpened ? Steps(kSharpenedPasses)
+                                : Steps(kStartPasses * size * size));
   if (shape.can_regroup && !em_is_dear) {
-    AddOnline(Steps(kRegroupings * size), FitStep::kIfRegrouped, kRegroupMemory, plan);
+    AddOnline(Steps(kRegroupings * size * size), FitStep::kIfRegrouped, kRegroupMemory, plan);
   }
-  if (!shape.can_sample) {
-    AddOnline(Steps(2 * kPolishPasses * size), FitStep::kAlways, kLastMemory, plan);
-    AddOnline(further_passes, FitStep::kIfImproving, kLastMemory, plan);
+  if (sharpened) Infer(FitStep::kSharpened, 0, plan);
+  if (shape.can_sample) {
+    AddSampling(em_is_dear ? std::min(size, 1.0) : size, sharpened ? kHeatAfterSharpening : 1,
+                further_passes, plan);
   } else {
-    AddSampling(em_is_dear ? std::min(size, 1.0) : size, further_passes, plan);
-    AddOnline(Steps(em_is_dear ? kDearPolishPasses * size * size : kPolishPasses * size),
-              FitStep::kIfSettled, kLastMemory, plan);
+    AddOnline(Steps(kPolishPasses * size), FitStep::kAlways, kLastMemory, plan);
+    AddOnline(further_passes, FitStep::kIfImproving, kLastMemory, plan);
   }
+  const size_t first_polish = plan.size();
+  AddOnline(Steps(em_is_dear ? kDearPolishPasses * size * size : kPolishPasses * size),
+            shape.can_sample && !shape.reshapes ? FitStep::kIfSettled : FitStep::kAlways,
+            kLastMemory, plan);
   plan.push_back({.kind = FitStep::kOffline});
+  // Smoothing p_tdx of topics that have yet to form would keep them from it.
+  if (shape.reshapes) Infer(FitStep::kReshaped, first_polish, plan);
   return plan;
 }
 
@@ -91,13 +119,9 @@ Plan FullPlan(const FitShape& shape, double size, size_t further_passes) {
 
 std::vector<FitStep> PlanFit(const FitShape& shape) {
   const size_t most = shape.max_passes.value_or(SIZE_MAX);
-  if (most < kFewestSampledPasses) {
-    Plan plan = Start(most);
-    if (most > 2) plan.back() = {.kind = FitStep::kOffline};
-    return plan;
-  }
   double size =
       std::clamp(std::sqrt(kLargeEdges / static_cast<double>(shape.num_edges)), 1.0, kLargestSize);
+  if (most < kFewestSampledPasses) return ShortPlan(shape, size, most);
   while (TotalPasses(FullPlan(shape, size, 0)) > most) size *= 0.9;
   return FullPlan(shape, size,
                   std::min(most - TotalPasses(FullPlan(shape, size, 0)), kMostFurtherPasses));

@@ -9,7 +9,7 @@ namespace transartm {
 // One step of the default fit. Each ends with a whole update of Phi.
 struct FitStep {
   enum Kind {
-    kOnline,   // a pass of leave-one-out EM that updates Phi after each fold
+    kOnline,   // a pass of EM that updates Phi after each fold
     kOffline,  // the same with one update, which leaves exact counters
     kDraw,     // gives every edge its first topic
     kSweeps,
@@ -22,11 +22,19 @@ struct FitStep {
     kIfSettled,    // most edges kept their topic in the last sweep
   };
 
+  // Of the passes of EM. See LeftOut for the first two.
+  enum Inference {
+    kLeftOut,
+    kSharpened,
+    kReshaped,  // plain inner passes, with the regularizers of p_tdx
+  };
+
   Kind kind;
   Condition condition = kAlways;
   size_t passes = 1;  // over the data
   // kOnline: how far back the counters remember, as a share of a pass.
   double memory = 0;
+  Inference inference = kLeftOut;
   // kSweeps: from 1, the hot priors of Phi, down to 0.
   double heat = 0;
   // kSweeps: how many earlier samples the counters are averaged with.
@@ -38,6 +46,7 @@ struct FitShape {
   bool can_sample;
   bool can_regroup;
   bool sparse_sweeps;  // next to them a pass of EM is dear
+  bool reshapes;       // there is a regularizer of p_tdx
   std::optional<size_t> max_passes;
 };
 

@@ -14,6 +14,10 @@ namespace {
 // a larger prior flattens the counts, from which a still larger one would be learnt.
 constexpr double kLeastAlpha = 0.5;
 constexpr double kMostAlpha = 5;
+// This share of alpha is the same for every topic, so that none starves. The rest goes by the
+// square of a topic's spread over the containers. The widest topics then take the vertices that are
+// common everywhere, which would otherwise blur all the others.
+constexpr double kEvenShare = 0.75;
 constexpr double kFirstBeta = 0.03;
 constexpr double kLeastBeta = 0.002;
 constexpr double kMostBeta = 0.1;
@@ -40,6 +44,7 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
       block_units(layout.block_rows.size(), 1) {
   const Statistics& statistics = data.statistics();
   std::vector<double> occurrences(block_weights.size()), counts(block_weights.size());
+  double expected = 0;  // the counts of words, each times its chance of being in a container
   for (VertexId vertex = 0; vertex < data.vocabulary().size(); ++vertex) {
     const uint32_t row = vertices.rows()[vertex];
     if (row == simd::kUnknownRow) continue;
@@ -52,7 +57,12 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
     most_weight += std::max(vertices.Factor(source, 1), vertices.Factor(source, 2)) *
                    statistics.vertex_weights[vertex];
     counts[block] += statistics.vertex_weights[vertex];
-    occurrences[block] += static_cast<double>(statistics.vertex_occurrences[vertex]);
+    const auto edges = static_cast<double>(statistics.vertex_occurrences[vertex]);
+    occurrences[block] += edges;
+    if (statistics.joint_weights[source] == 0) {
+      expected += statistics.vertex_weights[vertex] *
+                  std::min(1.0, edges / static_cast<double>(data.num_containers()));
+    }
   }
   // An observation is a count of 1, or a whole edge where edges weigh less than that.
   const auto unit_of = [](double weight, double count, double edges) {
@@ -73,10 +83,14 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
   }
   unit = block_units[main];
   mean_count = sum(counts) / std::max(sum(occurrences), 1.0);
+  if (mean_count > 1) own_share = static_cast<float>(std::pow(mean_count, -expected / sum(counts)));
 }
 
 Priors InitialPriors(const Layout& layout, const DataScale& scale) {
-  Priors priors{kMostAlpha * scale.unit / static_cast<double>(layout.num_topics())};
+  Priors priors;
+  priors.alphas.assign(
+      layout.num_topics(),
+      static_cast<float>(kMostAlpha * scale.unit / static_cast<double>(layout.num_topics())));
   for (BlockId block = 0; block < layout.block_rows.size(); ++block) {
     priors.betas.push_back(static_cast<float>(Limited(kFirstBeta, layout, scale, block)));
   }
@@ -126,13 +140,15 @@ void YieldToSparsing(const ModelOptions& options, ModelState& model) {
   }
 }
 
-AlphaLearner::AlphaLearner(size_t topics, const DataScale& scale, const VertexMap& vertices,
-                           double alpha)
+AlphaLearner::AlphaLearner(const DataScale& scale, const VertexMap& vertices,
+                           std::vector<float> alphas)
     : vertices_(vertices),
       unit_(scale.unit),
-      alpha_(alpha),
-      counts_(topics),
-      concentration_(topics, unit_) {}
+      alphas_(std::move(alphas)),
+      alpha_sum_(std::accumulate(alphas_.begin(), alphas_.end(), 0.0)),
+      spread_(alphas_.size(), 1),
+      counts_(alphas_.size()),
+      concentration_(alphas_.size(), unit_) {}
 
 void AlphaLearner::Add(const Window& window) {
   for (size_t d = window.first; d < window.last; ++d) {
@@ -140,18 +156,28 @@ void AlphaLearner::Add(const Window& window) {
     weights_.resize(window.batch->container_offsets[d + 1] - first);
     const double mass = vertices_.Weigh(*window.batch, first, weights_.size(), weights_.data());
     if (mass == 0) continue;
-    const double total = mass + alpha_ * static_cast<double>(counts_.size());
     for (size_t t = 0; t < counts_.size(); ++t) {
-      counts_[t] = static_cast<float>(window.theta[d - window.first][t] * total - alpha_);
+      const double count = window.theta[d - window.first][t] * (mass + alpha_sum_) - alphas_[t];
+      counts_[t] = static_cast<float>(count);
+      spread_[t] += std::clamp(count / unit_, 0.0, 1.0);
     }
     concentration_.AddCounts(counts_);
     concentration_.AddTotal(mass);
   }
 }
 
-double AlphaLearner::Estimate() const {
-  const double per_topic = unit_ / static_cast<double>(counts_.size());
-  return concentration_.Estimate(alpha_, kLeastAlpha * per_topic, kMostAlpha * per_topic);
+std::vector<float> AlphaLearner::Estimate(bool even) const {
+  const auto topics = static_cast<double>(counts_.size());
+  const double per_topic = unit_ / topics;
+  const double mean =
+      concentration_.Estimate(alpha_sum_ / topics, kLeastAlpha * per_topic, kMostAlpha * per_topic);
+  const double squares = std::inner_product(spread_.begin(), spread_.end(), spread_.begin(), 0.0);
+  std::vector<float> alphas;
+  for (const double spread : spread_) {
+    const double uneven = topics * spread * spread / squares;
+    alphas.push_back(static_cast<float>(mean * std::lerp(uneven, 1.0, even ? 1 : kEvenShare)));
+  }
+  return alphas;
 }
 
 }  // namespace transartm

@@ -22,11 +22,14 @@ struct DataScale {
   double most_weight = 0;
   // The mean n_dx.
   double mean_count = 1;
+  // For LeftOut. Copies of a rare vertex come in a burst, and are one piece of evidence. Those of a
+  // vertex that most containers have are as many.
+  float own_share = 1;
 };
 
-// What is added to every n_td, and by block to every n_vtk.
+// What is added by topic to n_td, and by block to n_vtk.
 struct Priors {
-  double alpha = 0;
+  std::vector<float> alphas;
   std::vector<float> betas;
 };
 
@@ -47,16 +50,20 @@ void YieldToSparsing(const ModelOptions& options, ModelState& model);
 // Learns alpha from inferred containers.
 class AlphaLearner {
  public:
-  // `alpha` is the prior under which they are inferred.
-  AlphaLearner(size_t topics, const DataScale& scale, const VertexMap& vertices, double alpha);
+  // `alphas` is the prior under which they are inferred.
+  AlphaLearner(const DataScale& scale, const VertexMap& vertices, std::vector<float> alphas);
 
   void Add(const Window& window);
-  double Estimate() const;
+  // Unless `even`, the topics that more containers hold get more.
+  std::vector<float> Estimate(bool even) const;
 
  private:
   const VertexMap& vertices_;
   double unit_;
-  double alpha_;
+  std::vector<float> alphas_;
+  double alpha_sum_;
+  // By topic: about the number of containers that hold it.
+  std::vector<double> spread_;
   std::vector<float> counts_;
   std::vector<float> weights_;
   Concentration concentration_;

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "em/heavy_rows.h"
+#include "fit/has_regularizer.h"
 
 namespace transartm {
 namespace {
@@ -14,13 +15,6 @@ constexpr size_t kFewestSparseTopics = 400;
 // Phi is updated at least this many times in a sweep, and after at most this many edges.
 constexpr size_t kFewestUpdates = 32;
 constexpr size_t kMostEdgesPerUpdate = 32'768;
-
-template <typename Kind>
-bool Has(const ModelOptions& options) {
-  return std::any_of(
-      options.regularizers.begin(), options.regularizers.end(),
-      [](const auto& each) { return dynamic_cast<const Kind*>(each.get()) != nullptr; });
-}
 
 // The largest block whose vertices all stand alone in their edges.
 std::optional<BlockId> WordBlock(const Training& training) {
@@ -66,8 +60,6 @@ Sampler::Sampler(const Training& training, const DataScale& scale, EStep& e_step
   }
   sparse_.emplace(occurrences, layout_->num_topics());
 }
-
-bool Sampler::Supports(const ModelOptions& options) { return !Has<EdgeRegularizer>(options); }
 
 // What regularizers of Phi add is dense.
 bool Sampler::IsSparse(const Training& training) {

@@ -16,7 +16,8 @@ namespace transartm {
 
 // Collapsed Gibbs sampling with one topic for each edge. Its noise carries a fit out of the local
 // optima in which EM stalls. Phi is brought up to date after each short run of containers, and what
-// regularizers added at the last M-step stays fixed for a round of sweeps.
+// regularizers added at the last M-step stays fixed for a round of sweeps. Regularizers of p_tdx
+// are ignored.
 class Sampler {
  public:
   struct Round {
@@ -33,8 +34,6 @@ class Sampler {
   // The arguments must outlive it.
   Sampler(const Training& training, const DataScale& scale, EStep& e_step, MStep& m_step);
 
-  // False with a regularizer of p_tdx, which needs whole posteriors.
-  static bool Supports(const ModelOptions& options);
   // Whether sweeps cost far less than one operation for each edge and topic.
   static bool IsSparse(const Training& training);
 

@@ -69,9 +69,13 @@ struct ThetaUpdate {
 
 // weight_x p_tdx = ratios[x] * values[x * stride + t], for the edges of a Segment.
 struct Posteriors {
-  float* values;
+  float* values;  // with room for the padding
   float* ratios;
   size_t stride;
+  // Where the new values go, with no padding: `values` itself, or their final place.
+  float* out;
+  // Whether theta counts twice in p_tdx.
+  bool sharpened;
 };
 
 struct EdgeKernels {

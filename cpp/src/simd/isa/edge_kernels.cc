@@ -130,27 +130,34 @@ void CountTopics(const Segment& segment, const float* theta, size_t topics, Look
   count(segment, theta, width, lookahead, counts);
 }
 
-void CountTopicsLeftOut(const Segment& segment, const float* theta, size_t topics, float own_scale,
-                        const Posteriors& posteriors, Lookahead& lookahead, float* counts) {
+template <bool kLeavesOut, bool kSharpened>
+void CountPosteriors(const Segment& segment, const float* theta, size_t topics, float own_scale,
+                     const Posteriors& posteriors, Lookahead& lookahead, float* counts) {
   // Theta less an edge's share is known only to the precision of theta.
   constexpr float kResidue = 1e-6f;
   const size_t width = WholeVectors(topics);
   for (size_t t = 0; t < width; t += kLanes) Store(counts + t, Floats{});
   for (size_t i = 0; i < segment.count; i += kGroup) {
     const float* const* rows = segment.rows + i;
-    float* values[kGroup];
-    float own[kGroup];
+    const float* before = posteriors.values + i * posteriors.stride;
+    float* after[kGroup];
     Floats sums[kGroup] = {};
     for (size_t j = 0; j < kGroup; ++j) {
-      values[j] = posteriors.values + (i + j) * posteriors.stride;
-      own[j] = own_scale == 0 ? 0 : own_scale * posteriors.ratios[i + j];
+      after[j] = (i + j < segment.count ? posteriors.out : posteriors.values) +
+                 (i + j) * posteriors.stride;
     }
+    float own[kLanes];
+    Store(own, Load(posteriors.ratios + i) * own_scale);
     for (size_t t = 0; t < width; t += kLanes) {
       const Floats shares = Load(theta + t);
       for (size_t j = 0; j < kGroup; ++j) {
-        const Floats others = Max(shares - Load(values[j] + t) * own[j], shares * kResidue);
-        const Floats posterior = Load(rows[j] + t) * others;
-        Store(values[j] + t, posterior);
+        Floats others = shares;
+        if (kLeavesOut) {
+          others =
+              Max(shares - Load(before + j * posteriors.stride + t) * own[j], shares * kResidue);
+        }
+        const Floats posterior = Load(rows[j] + t) * (kSharpened ? others * others : others);
+        Store(after[j] + t, posterior);
         sums[j] += posterior;
       }
     }
@@ -160,8 +167,16 @@ void CountTopicsLeftOut(const Segment& segment, const float* theta, size_t topic
     float ratios[kLanes];
     Store(ratios, Ratios(Load(segment.weights + i), SumEach<kGroup>(sums)));
     for (size_t j = 0; j < kGroup; ++j) posteriors.ratios[i + j] = ratios[j];
-    AddRows(values, ratios, width, counts);
+    AddRows(after, ratios, width, counts);
   }
+}
+
+void CountTopicsLeftOut(const Segment& segment, const float* theta, size_t topics, float own_scale,
+                        const Posteriors& posteriors, Lookahead& lookahead, float* counts) {
+  const auto count = own_scale == 0         ? CountPosteriors<false, false>
+                     : posteriors.sharpened ? CountPosteriors<true, true>
+                                            : CountPosteriors<true, false>;
+  count(segment, theta, topics, own_scale, posteriors, lookahead, counts);
 }
 
 ThetaUpdate UpdateTheta(const float* counts, const float* addend, size_t topics, float* theta) {
