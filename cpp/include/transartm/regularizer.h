@@ -47,6 +47,8 @@ class Regularizer {
   Spec ToSpec() const;
   // True if it is there to make zeros. Fit then leaves its own smoothing out of the result.
   virtual bool sparses() const { return false; }
+  // True if it gives no topic of its scope a meaning of its own. Fit may then merge and split them.
+  virtual bool treats_topics_alike() const { return false; }
   // The end of the schedule.
   double FinalCoefficient() const { return Coefficient(UINT64_MAX); }
 

@@ -37,13 +37,12 @@ constexpr double kMostUnrest = 0.46;
 // One topic for each edge is too coarse where edges stand for more transactions than this.
 constexpr double kMostSampledCount = 3;
 
-FitShape ShapeOf(const Training& training, const DataScale& scale, const FitOptions& options) {
+FitShape ShapeOf(const Training& training, const DataScale& scale, const std::vector<bool>& movable,
+                 const FitOptions& options) {
   const size_t topics = training.options.num_topics;
   return {.num_edges = training.data.num_edges(),
           .can_sample = topics > 1 && scale.mean_count <= kMostSampledCount,
-          // A regularizer may give a topic a meaning, or have emptied it on purpose.
-          .can_regroup =
-              topics > 2 && topics <= kMostRegroupedTopics && training.options.regularizers.empty(),
+          .can_regroup = std::ranges::count(movable, true) > 2 && topics <= kMostRegroupedTopics,
           .sparse_sweeps = Sampler::IsSparse(training),
           .reshapes = Has<EdgeRegularizer>(training.options),
           .max_passes = options.max_passes};
@@ -58,7 +57,8 @@ class DefaultFit {
         e_step_(training.options, *layout_, data_, training.pool),
         m_step_(training.options, training.store, training.pool),
         scale_(*layout_, e_step_.vertices(), data_),
-        plan_(PlanFit(ShapeOf(training, scale_, options))) {}
+        movable_(MovableTopics(training.options, *layout_)),
+        plan_(PlanFit(ShapeOf(training, scale_, movable_, options))) {}
 
   Evaluation Run() {
     Begin(training_.checkpoints.TakeStart());
@@ -180,7 +180,7 @@ class DefaultFit {
     std::shared_ptr<Matrix> counters = m_step_.SpareMatrix();
     std::copy_n(training_.store.state()->counts->data(), counters->rows() * counters->stride(),
                 counters->data());
-    if (regrouper.Regroup(*counters, Combine(training_.options.seed, state_.next_step),
+    if (regrouper.Regroup(*counters, movable_, Combine(training_.options.seed, state_.next_step),
                           training_.pool) == 0)
       return false;
     Update(std::move(counters), {.partial = true});
@@ -236,6 +236,7 @@ class DefaultFit {
   EStep e_step_;
   MStep m_step_;
   const DataScale scale_;
+  const std::vector<bool> movable_;
   const std::vector<FitStep> plan_;
   FitState state_;
   std::vector<float> added_prior_;  // by the M-step that ended the last step

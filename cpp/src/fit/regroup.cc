@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <tuple>
 #include <utility>
 
 #include "base/hash.h"
+#include "transartm/regularizer.h"
 
 namespace transartm {
 namespace {
@@ -109,6 +111,18 @@ std::vector<float> BestSides(const Shares& shares, size_t num_rows, uint64_t see
   return values;
 }
 
+// Makes the first side the one that fewer containers hold, so that a background topic which gives
+// that side away stays one.
+void PutNarrowSideFirst(const Shares& shares, std::vector<float>& sides) {
+  double first_ahead = 0;
+  ForEachRun(shares, &Share::container, [&](std::span<const Share> container) {
+    const Sum sum = SumOf(container, sides);
+    first_ahead += sum.value > sum.weight / 2 ? 1 : -1;
+  });
+  if (first_ahead <= 0) return;
+  for (float& side : sides) side = 1 - side;
+}
+
 // For each topic, the one that it overlaps most in containers or in vertices.
 std::vector<size_t> NearestTopics(const std::vector<Shares>& shares, uint32_t Share::* key) {
   struct Cell {
@@ -187,6 +201,23 @@ Worth SplitWorth(const Shares& shares, size_t num_rows, uint64_t seed) {
 
 }  // namespace
 
+std::vector<bool> MovableTopics(const ModelOptions& options, const Layout& layout) {
+  const size_t topics = layout.num_topics();
+  std::vector<std::vector<bool>> scopes(topics);  // which regularizers each topic is under
+  for (const auto& regularizer : options.regularizers) {
+    if (!regularizer->treats_topics_alike()) return std::vector<bool>(topics);
+    const auto mask = layout.TopicMask(regularizer->options().scope, regularizer->name());
+    for (size_t t = 0; t < topics; ++t) scopes[t].push_back(mask[t] != 0);
+  }
+  std::map<std::vector<bool>, size_t> sizes;
+  for (const auto& scope : scopes) ++sizes[scope];
+  const auto largest = std::max_element(
+      sizes.begin(), sizes.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  std::vector<bool> movable;
+  for (const auto& scope : scopes) movable.push_back(scope == largest->first);
+  return movable;
+}
+
 void Regrouper::Add(const Window& window) {
   if (!window.has_posteriors) return;
   const Batch& batch = *window.batch;
@@ -210,7 +241,8 @@ void Regrouper::Add(const Window& window) {
   }
 }
 
-size_t Regrouper::Regroup(Matrix& counts, uint64_t seed, ProcessorPool& pool) const {
+size_t Regrouper::Regroup(Matrix& counts, const std::vector<bool>& movable, uint64_t seed,
+                          ProcessorPool& pool) const {
   const size_t topics = shares_.size();
   std::vector<std::pair<double, size_t>> splits;
   std::vector<Worth> worths(topics);
@@ -225,14 +257,15 @@ size_t Regrouper::Regroup(Matrix& counts, uint64_t seed, ProcessorPool& pool) co
   std::vector<bool> changed(topics);
   size_t num_freed = 0;
   for (const auto& [loss, freed, kept] : Merges(shares_, counts, pool)) {
-    if (changed[freed] || changed[kept]) continue;
+    if (!movable[freed] || changed[freed] || changed[kept]) continue;
     const auto split =
         std::find_if(splits.begin(), splits.end(), [&, a = freed, b = kept](const auto& each) {
           return !changed[each.second] && each.second != a && each.second != b;
         });
     if (split == splits.end() || split->first <= kMargin * loss) continue;
     const size_t divided = split->second;
-    const std::vector<float> sides = BestSides(shares_[divided], counts.rows(), seed);
+    std::vector<float> sides = BestSides(shares_[divided], counts.rows(), seed);
+    PutNarrowSideFirst(shares_[divided], sides);
     for (size_t row = 0; row < counts.rows(); ++row) {
       const std::span<float> values = counts[row];
       values[kept] += values[freed];

@@ -6,8 +6,12 @@
 #include "em/vertex_map.h"
 #include "em/window.h"
 #include "parallel/processor_pool.h"
+#include "transartm/options.h"
 
 namespace transartm {
+
+// The largest set of topics that the regularizers do not tell apart. It may be empty.
+std::vector<bool> MovableTopics(const ModelOptions& options, const Layout& layout);
 
 // EM often ends with one theme in two topics and two themes in one, and no small step leads out of
 // that. This finds such cases in a sample of containers, merges the first and splits the second.
@@ -28,8 +32,10 @@ class Regrouper {
 
   // Takes the windows that have posteriors.
   void Add(const Window& window);
-  // Changes `counts`, which has the model's counters. Returns the number of topics it freed.
-  size_t Regroup(Matrix& counts, uint64_t seed, ProcessorPool& pool) const;
+  // Changes `counts`, which has the model's counters. Only `movable` topics are freed.
+  // Returns their number.
+  size_t Regroup(Matrix& counts, const std::vector<bool>& movable, uint64_t seed,
+                 ProcessorPool& pool) const;
 
  private:
   const VertexMap& vertices_;

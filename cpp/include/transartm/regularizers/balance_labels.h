@@ -18,6 +18,7 @@ class BalanceLabels : public PhiRegularizer {
   explicit BalanceLabels(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
 
  private:
   void Describe(Parameters& parameters) const override;

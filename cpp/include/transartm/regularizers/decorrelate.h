@@ -14,6 +14,7 @@ class Decorrelate : public PhiRegularizer {
       : Decorrelate(RegularizerOptions::From(parameters)) {}
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
 };
 
 }  // namespace transartm

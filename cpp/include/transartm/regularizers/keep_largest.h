@@ -22,6 +22,7 @@ class KeepLargest : public PhiRegularizer {
   explicit KeepLargest(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
   bool sparses() const override { return FinalCoefficient() > 0; }
 
  private:

@@ -17,6 +17,7 @@ class NestedVertices : public PhiRegularizer {
   explicit NestedVertices(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
 
  private:
   void Describe(Parameters& parameters) const override;

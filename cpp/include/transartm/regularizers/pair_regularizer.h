@@ -8,6 +8,9 @@ namespace transartm {
 // A regularizer of Phi that works on pairs of vertices within a block. Pairs with a vertex that the
 // model lacks are left out; it is an error if all are.
 class PairRegularizer : public PhiRegularizer {
+ public:
+  bool treats_topics_alike() const override { return true; }
+
  protected:
   // A `directed` pair acts on its first vertex only, as in BigARTM.
   PairRegularizer(std::string kind, RegularizerOptions options, VertexPairs pairs, bool directed)

@@ -13,6 +13,8 @@ namespace transartm {
 // `strength` is from 0 to 1. The forms that repeat BigARTM's take `tau` instead.
 class SequenceRegularizer : public EdgeRegularizer {
  public:
+  bool treats_topics_alike() const override { return true; }
+
   // The transactions of one container that it acts on.
   struct Sequence {
     std::span<float* const> posteriors;

@@ -16,6 +16,7 @@ class SimilarPhi : public PhiRegularizer {
       : SimilarPhi(RegularizerOptions::From(parameters)) {}
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
 };
 
 }  // namespace transartm

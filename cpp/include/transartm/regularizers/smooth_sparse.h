@@ -26,6 +26,7 @@ class SmoothSparsePhi : public PhiRegularizer {
   explicit SmoothSparsePhi(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
   bool sparses() const override { return FinalCoefficient() < 0; }
 
  private:
@@ -52,6 +53,7 @@ class SmoothSparseTheta : public ThetaRegularizer {
   explicit SmoothSparseTheta(const Parameters& parameters);
 
   Term Prepare(const BatchContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
   bool sparses() const override { return FinalCoefficient() < 0; }
   bool constant() const override { return form_.inner_pass_weights.empty() && form_.power == 0; }
 

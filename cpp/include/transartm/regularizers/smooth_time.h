@@ -25,6 +25,7 @@ class SmoothTime : public PhiRegularizer {
   explicit SmoothTime(const Parameters& parameters);
 
   Term Prepare(const PhiContext& context) const override;
+  bool treats_topics_alike() const override { return true; }
 
  private:
   void Describe(Parameters& parameters) const override;
