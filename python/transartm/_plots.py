@@ -134,12 +134,12 @@ def tree(root: TopicNode) -> Figure:
             below = [draw(child, color) for child in node.children]
             x, y = node.level, (below[0] + below[-1]) / 2 if below else next(lines)
             for end in below:
-                axes.plot([x + 0.8, x + 0.9, x + 0.9, x + 1], [y, y, end, end], color=color, lw=1)
+                axes.plot([x, x + 0.9, x + 0.9, x + 1], [y, y, end, end], color=color, lw=1)
             axes.scatter([x], [y], s=20 + 500 * node.size, color=color)
             text = textwrap.shorten(", ".join(node.vertices), 48, placeholder="…")
             heading = f"{clipped(node.name, 36)} ({node.size:.1%})"
-            axes.text(x + 0.05, y, heading, va="bottom", weight="bold", size=8)
-            axes.text(x + 0.05, y + 0.05, text, va="top")
+            axes.text(x + 0.05, y - 0.02, heading, va="bottom", weight="bold", size=8)
+            axes.text(x + 0.05, y + 0.08, text, va="top")
             return y
 
         for i, child in enumerate(root.children):

@@ -90,7 +90,15 @@ def saved_by(page, button, folder):
 
 def test_the_controls_work(visit, report, model):
     page = visit(report)
-    point_at(page, page.locator("#map .point").first)
+    area, disc = page.locator("#map").bounding_box(), page.locator("#map .point").first
+    width = disc.bounding_box()["width"]
+    page.mouse.move(area["x"] + 20, area["y"] + 20)
+    page.mouse.down()
+    point_at(page, page.locator("#map"))
+    page.mouse.up()
+    assert page.locator("#map").evaluate("map => map.data[0].marker.size[0]") > 1.5 * width
+    page.click("text=By similarity")
+    point_at(page, disc)
     expect(page.locator(".card.pointed")).to_have_count(1)
     page.mouse.down()
     page.mouse.up()
@@ -107,7 +115,7 @@ def test_the_controls_work(visit, report, model):
     expect(page.locator("#other-bars a").first).to_have_text("baby shop")
     expect(page.locator("#topic-side .chip.main").first).to_have_text("diapers")
 
-    page.fill("#query", "CREME")
+    page.locator("#query").press_sequentially("CREME")
     expect(page.locator("#results b")).to_have_text("Crème fraîche")
     page.fill("#query", "grill-2")
     expect(page.locator("#results b").first).to_have_text("grill-2")
@@ -136,7 +144,7 @@ def test_names_reach_the_model_and_a_saved_copy_as_text(visit, report, model, tm
     page = visit(report)
     go(page, view_of(model, "diapers"))
     page.click("#rename")
-    page.fill("#new-name", topic_of(model, "kibble"))
+    page.keyboard.type(topic_of(model, "kibble"))
     page.press("#new-name", "Enter")
     assert "Another topic" in page.locator("#new-name").evaluate("field => field.validationMessage")
     page.fill("#new-name", MARKUP)
@@ -188,3 +196,5 @@ def test_markup_stays_text_and_every_view_fits_a_phone(visit, data, tmp_path):
     page.select_option("#level", "0")
     go(page, "topic-9-9")
     expect(page.locator(".card:visible")).to_have_count(2)
+    page.locator("#map .point").first.tap(force=True)
+    expect(page.locator("#topic-title")).to_be_visible()

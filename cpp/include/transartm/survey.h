@@ -49,7 +49,7 @@ struct Survey {
   Evaluation evaluation;
   std::vector<ContainerProfile> containers;
   // By topic, best first. Containers rank by theta_td * n / (n + half the mean length), as a short
-  // one is pure by chance.
+  // one is pure by chance. Of copies and near copies, one is listed.
   std::vector<std::vector<TypicalContainer>> typical_containers;
   // By topic, and within that by type and best first; only those of several vertices, all known.
   // They rank by p(t|d,x) * sum_v r_vt / sqrt(their length), where r_vt is phi_vt / sqrt(p(v)) as a

@@ -80,7 +80,8 @@ class Surveyor {
         if (!containers_[topic].Admits(score)) continue;
         const TypicalContainer typical{position_, theta, Tell(batch, first, last, topic)};
         containers_[topic].OfferUnlike(score, typical, [&](const auto& other) {
-          return other.score == score && other.item.vertices == typical.vertices;  // a copy
+          const bool is_specific = typical.vertices.size() == Survey::kTellingVertices;
+          return other.item.vertices == typical.vertices && (is_specific || other.score == score);
         });
       }
       for (size_t x = first; x < last && !batch.edge_offsets.empty(); ++x) {

@@ -30,7 +30,7 @@ FULL_WORDS = {
     "mxs": "mixes", "sald": "salad", "drsng": "dressing", "sndwch": "sandwich", "sprd": "spread",
     "snks": "snacks", "ckys": "cookies", "crkr": "crackers", "cndy": "candy", "dsh": "dishes",
     "bn": "beans", "hbc": "care", "pkgd": "packaged", "wtr": "water", "cleang": "cleaning",
-    "flvrd": "flavoured", "sply": "supplies", "bkd": "baked", "fd": "food",
+    "flvrd": "flavoured", "sply": "supplies", "bkd": "baked", "fd": "food", "jce": "juice",
 }  # fmt: skip
 
 
@@ -64,6 +64,8 @@ def readable_names(purchases: pd.DataFrame) -> dict[str, str]:
     names = {}
     for category, share in shares.items():
         words = re.sub(r"[a-z]+", lambda w: FULL_WORDS.get(w[0], w[0]), str(category).lower())
+        words = re.sub(r"\s*- ?all( others)?$", "", words)
+        words = re.sub(r"^(.+?)(?: - |:)(shelf stable|checklane|packaged|dry)$", r"\2 \1", words)
         names[str(category)] = " ".join(words.split()) + (" (health food)" if share > 0.5 else "")
     return names
 

@@ -22,7 +22,7 @@ function showHealth() {
         hoverinfo: "text",
         hovertext: measured.map(hoverOf),
       },
-      layout: { margin, xaxis: axis({ title: titled("size"), tickformat: ".2~%", showgrid: false }), yaxis: axis({ nticks: 6 }) },
+      layout: { margin, xaxis: axis({ title: titled("size"), tickformat: ".2~%", rangemode: "tozero", showgrid: false }), yaxis: axis({ nticks: 6 }) },
     });
   }
   refill($("#curves"), charts.map(({ name }) => panel(name, el("div.small-chart"))));

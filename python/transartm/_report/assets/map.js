@@ -1,7 +1,7 @@
 // The maps of topics: discs by similarity, and tiles by size.
 
 const MAP_EDGE = 1.02;
-const LETTER_WIDTH = 0.53; // in font sizes
+const LETTER_WIDTH = 0.55; // in font sizes
 let mapKind = "similarity";
 
 // As much of a title as fits into a disc, with its font size.
@@ -9,10 +9,11 @@ function discLabel(topic, diameter) {
   const parts = titleOf(topic).split(" · ");
   for (const [count, size] of [[3, 13], [2, 13], [2, 11], [1, 13], [1, 11], [1, 9]]) {
     const width = Math.floor((0.86 * diameter) / (LETTER_WIDTH * size));
-    const lines = parts.slice(0, count).flatMap((part) => wrapped(part, width));
+    const [first, ...rest] = parts.slice(0, count).map((part) => wrapped(part, width));
+    const lines = [...first, ...rest.flat()];
     const longest = Math.max(...lines.map((line) => line.length));
     if (Math.hypot(longest * LETTER_WIDTH, lines.length * 1.2) * size <= diameter) {
-      return [lines.map(literal).join("<br>"), size];
+      return [lines.map((line, i) => (i < first.length ? `<b>${literal(line)}</b>` : literal(line))).join("<br>"), size];
     }
   }
   return [diameter < 40 ? "" : literal(clip(parts[0], Math.floor(diameter / (LETTER_WIDTH * 10)))), 9];

@@ -21,7 +21,7 @@ function result({ name, id, topics }, remark) {
     return [topicLink(topic), length, figure(wholePercent(share))];
   });
   return [
-    line(el("span", {}, el("b", {}, name), " ", id && el("small.note", {}, id)), figure(remark)),
+    line(el("span", {}, el("b", {}, name), " ", id && folded(id) !== folded(name) && el("small.note", {}, id)), figure(remark)),
     cells.length ? el("div.bars", {}, cells) : el("p", {}, "It has no topics."),
   ];
 }

@@ -132,7 +132,9 @@ function showRenaming(isOpen) {
 
 $("#rename").onclick = () => showRenaming(true);
 $("#cancel-rename").onclick = () => showRenaming(false);
-$("#new-name").onkeydown = ({ key }) => key === "Escape" && showRenaming(false);
+$("#new-name").onkeydown = ({ key }) => {
+  if (key === "Escape") showRenaming(false);
+};
 $("#rename-form").onsubmit = (event) => {
   event.preventDefault();
   if (renameFrom($("#new-name"), shownTopic)) showTopic(shownTopic);
