@@ -1,18 +1,16 @@
 """Whole jobs on the command line: texts, batches, options files, predictions and descriptions."""
 
-import io
 import json
 import os
 import re
-import shlex
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from helpers_cli import command_runner, table
 
 import transartm as ta
 from transartm import _progress
-from transartm.cli import main
 from transartm.regularizers import Decorrelate, SeedWords
 
 SHOP = "purchases.csv --container household --columns product,store --display-name product=title"
@@ -20,17 +18,7 @@ SHOP = "purchases.csv --container household --columns product,store --display-na
 
 @pytest.fixture
 def run(among_samples, capsys):
-    def run(command, status=0):
-        found = main(shlex.split(command))
-        captured = capsys.readouterr()
-        assert found == status, captured.err
-        return captured
-
-    return run
-
-
-def table(result):
-    return pd.read_csv(io.StringIO(result.out))
+    return command_runner(capsys)
 
 
 def words_of(folder):
@@ -204,6 +192,7 @@ def test_a_wrong_options_file_is_named_with_its_fault(run, text, message):
         ("fit corpus.vw --classify lable", 1, "nearest names: 'label'"),
         ("fit corpus.vw --classify label -k 3", 2, "its own topics"),
         ("fit corpus.vw --topic-names a,b -k 2 --interpretable word", 2, "at least 3"),
+        ("fit posts --stop-words german", 2, "'english' or a file"),
         ("import posts", 2, "--output"),
         ("import posts -o posts", 2, "replace an input"),
         ("info corpus.vw --history", 2, "needs a model"),

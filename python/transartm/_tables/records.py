@@ -30,5 +30,17 @@ def read_records(
                 yield f"{table.label}, data row {number:,}", dict(zip(chunk, row, strict=True))
 
 
+def read_rows(
+    path: Path, options: FileOptions, columns: Sequence[str], filled: int
+) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows that are not empty. The first `filled` columns must have a value."""
+    for place, record in read_records(path, options, columns):
+        cells = tuple(record[column] for column in columns)
+        if any(cell is not None for cell in cells):
+            if None in cells[:filled]:
+                raise ValueError(f"{place}: the column {columns[cells.index(None)]!r} is empty")
+            yield cells
+
+
 def _tidy(cell: object) -> object:
     return unicodedata.normalize("NFC", cell.strip()) or None if isinstance(cell, str) else cell

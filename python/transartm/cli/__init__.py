@@ -23,7 +23,10 @@ from transartm import _progress
 from transartm.cli import _options_file
 from transartm.cli._messages import UsageError, say
 
-_COMMANDS = ("import", "fit", "topics", "transform", "predict", "report", "info", "bigartm")
+_COMMANDS = (
+    *("import", "split", "fit", "tune"),
+    *("topics", "report", "transform", "predict", "recommend", "evaluate", "info", "bigartm"),
+)
 
 _EXAMPLES = """\
   transartm fit purchases.csv --container household --columns product,store -k 20 -o shop.model

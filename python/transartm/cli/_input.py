@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,13 @@ _KINDS: dict[str, tuple[str, tuple[str, ...]]] = {
     "conllu": ("CoNLL-U", ("encoding", "keep_order", "pattern")),
     "batches": ("a folder of batches", ()),
 }
+# The options that a model remembers, and those that name other files to read.
+_MEANING = (*_table_input.COLUMN_OPTIONS, *_text_input.WORD_OPTIONS, *_BOUNDS, "apply_to")
+_PATH_OPTIONS = (
+    *("model", "options", "names_from", "stop_words", "vocabulary"),
+    *("train", "validation", "queries", "candidates"),
+)
+_IN_MEMORY = Output(None, False, None)
 _OPTIONS = list(dict.fromkeys(name for _, options in _KINDS.values() for name in options))
 
 
@@ -96,23 +105,48 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 def inputs_of(arguments: argparse.Namespace) -> list[Path]:
     """Return the files that the command reads, which no output may replace."""
-    options = ("model", "names_from", "stop_words", "vocabulary", "options")
-    others = (getattr(arguments, name, None) for name in options)
+    others = (getattr(arguments, name, None) for name in _PATH_OPTIONS)
     return [*getattr(arguments, "data", []), *(path for path in others if isinstance(path, Path))]
 
 
 def read_data(arguments: argparse.Namespace, like: Any = None) -> ta.Collection:
     """Read DATA by the options or, given `like`, as that model's data was read."""
+    folder = getattr(arguments, "batches", None)
+    output = Output(folder, arguments.overwrite, None) if folder else _IN_MEMORY
+    return _read_paths(arguments, arguments.data, like, output)
+
+
+def read_other(arguments: argparse.Namespace, path: Path, like: Any) -> ta.Collection:
+    """Read more data than DATA, as that of the model or collection `like` was read."""
+    return _read_paths(arguments, [path], like, _IN_MEMORY, is_other=True)
+
+
+@contextlib.contextmanager
+def on_disk(arguments: argparse.Namespace, near: Output) -> Iterator[ta.Collection]:
+    """Give DATA as batches on disk: its own, or temporary ones on the disk of `near`."""
+    with near.scratch() as scratch:
+        output = _IN_MEMORY if is_batches(arguments.data[0]) else scratch
+        yield _read_paths(arguments, arguments.data, None, output)
+
+
+def _read_paths(
+    arguments: argparse.Namespace,
+    paths: list[Path],
+    like: Any,
+    output: Output,
+    is_other: bool = False,
+) -> ta.Collection:
     given = {
         name: value
         for name in (*_OPTIONS, *_BOUNDS, "apply_to")
         if (value := getattr(arguments, name, None)) is not None
+        and (like is None or name not in _MEANING)
     }
     if like is not None and "labels" in arguments.inherited:
         del given["labels"]  # new texts need none, and they must not leak into a prediction
-    kind = _kind_of_all(arguments, given, like)
+    kind = _kind_of_all(paths, arguments.read_as, given, like)
     description, applicable = _KINDS[kind]
-    for name in given:
+    for name in () if is_other else given:
         if name in _OPTIONS and name not in applicable and name not in arguments.inherited:
             option = arguments.option_names[name]
             raise UsageError(f"{option} does not apply to {description}")
@@ -121,16 +155,13 @@ def read_data(arguments: argparse.Namespace, like: Any = None) -> ta.Collection:
     if "apply_to" in given and not bounds:
         raise UsageError("--apply-to needs --min-df, --max-df or --max-size")
 
-    output = Output(
-        getattr(arguments, "batches", None), getattr(arguments, "overwrite", False), None
-    )
     threads = getattr(arguments, "threads", None)
     if not bounds or ("stop_words" in applicable and "apply_to" not in given):
-        data = _read(kind, arguments.data, options | bounds, like, output, threads)
+        data = _read(kind, paths, options | bounds, like, output, threads)
     else:
         with output.scratch() as scratch:
-            place = Output(None, False, None) if kind == "batches" else scratch
-            whole = _read(kind, arguments.data, options, like, place, threads)
+            place = _IN_MEMORY if kind == "batches" else scratch
+            whole = _read(kind, paths, options, like, place, threads)
             data = _filtered(whole, bounds, given, output)
     _report_size(arguments, data)
     return data
@@ -183,8 +214,12 @@ def _filtered(
     return data.filter(kept, folder=output.folder, overwrite=output.overwrite)
 
 
-def _kind_of_all(arguments: argparse.Namespace, given: dict[str, Any], like: Any) -> str:
-    kinds = {_kind_of(path, arguments.read_as, given, like): path for path in arguments.data}
+def is_batches(path: Path) -> bool:
+    return (path / "manifest.transartm").is_file()
+
+
+def _kind_of_all(paths: list[Path], asked: str | None, given: dict[str, Any], like: Any) -> str:
+    kinds = {_kind_of(path, asked, given, like): path for path in paths}
     if len(kinds) > 1:
         found = " and ".join(f"{path} is {_KINDS[kind][0]}" for kind, path in kinds.items())
         raise UsageError(f"DATA must be of one kind, but {found}")
@@ -193,7 +228,7 @@ def _kind_of_all(arguments: argparse.Namespace, given: dict[str, Any], like: Any
 
 def _kind_of(path: Path, asked: str | None, given: dict[str, Any], like: Any) -> str:
     path.stat()
-    if (path / "manifest.transartm").is_file():
+    if is_batches(path):
         return "batches"
     kind = asked or _kind_by_name(path)
     if kind is None:
@@ -226,10 +261,12 @@ def _kind_by_name(path: Path) -> str | None:
     return "uci" if "docword" in name or name.endswith(".uci") else None
 
 
+def size_of(data: ta.Collection) -> str:
+    return f"{len(data):,} containers with {data.num_edges:,} distinct transactions"
+
+
 def _report_size(arguments: argparse.Namespace, data: ta.Collection) -> None:
-    report(
-        arguments, f"Read {len(data):,} containers with {data.num_edges:,} distinct transactions."
-    )
+    report(arguments, f"Read {size_of(data)}.")
     if data.empty_cells:
         counts = ", ".join(f"{count:,} in {name}" for name, count in data.empty_cells.items())
         report(arguments, f"Empty cells: {counts}.")

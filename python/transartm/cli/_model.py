@@ -4,16 +4,22 @@ from __future__ import annotations
 
 import argparse
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
 import transartm as ta
 from transartm._tables.recipe import unknown_name
 from transartm.cli import _parts
-from transartm.cli._messages import UsageError
+from transartm.cli._messages import UsageError, report
 from transartm.cli._values import ByName, names, number, pair, whole_number
 
 _DEFAULT_TOPICS = 50
+_NEEDS = {"topics_per_label": "classify", "recommend_type": "recommend", "time": "recommend"}
+_TOPIC_MODEL_ONLY = (
+    *("topic_names", "topic_groups", "transaction_weights", "modality_weights", "shared_phi"),
+    *("regularizers", "scores", "interpretable", "classify", "max_passes", "checkpoint"),
+)
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
@@ -35,15 +41,68 @@ def add_model(parser: argparse.ArgumentParser) -> None:
         help="make the topics sparse and distinct in these, over a background topic")  # fmt: skip
     add("--classify", metavar="MODALITY", help="give each of its labels topics of its own")
     add("--topics-per-label", type=whole_number(1), metavar="N", help="default: 3")
+    add = parser.add_argument_group("a recommender instead").add_argument
+    add("--recommend", metavar="MODALITY", help="the items to rank; it chooses its own settings")
+    add("--recommend-type", metavar="TYPE", help="the transactions to predict, among several types")
+    add("--time", metavar="MODALITY|none", help="default: one of dates, or named like 'week'")
 
 
-def settings_of(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Return the arguments of `MasterModel`, but for those that `with_labels` adds."""
+def check(arguments: argparse.Namespace) -> None:
+    """Refuse options that do not go together, before any data is read."""
+    for option, needed in _NEEDS.items():
+        if getattr(arguments, option) and not getattr(arguments, needed):
+            raise UsageError(f"{arguments.option_names[option]} needs --{needed}")
+    if arguments.recommend:
+        for option in _TOPIC_MODEL_ONLY:
+            if getattr(arguments, option, None) and option not in arguments.inherited:
+                raise UsageError(
+                    f"{arguments.option_names[option]} does not apply to a recommender"
+                )
+        return
     for option in ("topics", "topic_names", "interpretable") if arguments.classify else ():
         if getattr(arguments, option):
-            raise UsageError(f"--classify makes its own topics, so --{option} cannot go with it")
-    if arguments.topics_per_label and not arguments.classify:
-        raise UsageError("--topics-per-label needs --classify")
+            name = arguments.option_names[option]
+            raise UsageError(f"--classify makes its own topics, so {name} cannot go with it")
+    if not arguments.classify:
+        ta.MasterModel(**_settings(arguments))
+
+
+def make_topic_model(arguments: argparse.Namespace, data: ta.Collection) -> ta.MasterModel:
+    return ta.MasterModel(**_with_labels(_settings(arguments), arguments, data))
+
+
+def make_recommender(arguments: argparse.Namespace, **settings: Any) -> ta.Recommender:
+    return ta.Recommender(
+        arguments.recommend,
+        arguments.seed,
+        transaction_type=arguments.recommend_type,
+        time=False if arguments.time == "none" else arguments.time,
+        num_topics=arguments.topics,
+        num_threads=arguments.threads,
+        **settings,
+    )
+
+
+def fit(
+    model: ta.MasterModel | ta.Recommender, data: ta.Collection, arguments: argparse.Namespace
+) -> None:
+    if isinstance(model, ta.Recommender):
+        model.fit(data)
+    else:
+        checkpoint = getattr(arguments, "checkpoint", None)
+        model.fit(data, max_passes=arguments.max_passes, checkpoint=checkpoint)
+
+
+def save(model: ta.MasterModel | ta.Recommender, arguments: argparse.Namespace) -> None:
+    if arguments.output:
+        model.save(arguments.output)
+        report(arguments, f"Saved the model in {arguments.output}.")
+    else:
+        report(arguments, "The model is not saved; --output names a file for it.")
+
+
+def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of `MasterModel`, but for those that `_with_labels` adds."""
     settings = {
         "seed": arguments.seed,
         "num_threads": arguments.threads,
@@ -73,7 +132,7 @@ def _topics(arguments: argparse.Namespace) -> dict[str, Any]:
     return topics
 
 
-def with_labels(
+def _with_labels(
     settings: dict[str, Any], arguments: argparse.Namespace, data: ta.Collection
 ) -> dict[str, Any]:
     """Add what --classify asks for, which depends on the labels in the data."""
@@ -105,14 +164,26 @@ def saved_kind(path: Path) -> str | None:
     if not path.is_file():
         return None
     with path.open("rb") as file:
-        found = re.fullmatch(rb"transartm (model|hierarchy|dictionary)\n", file.readline(32))
+        found = re.fullmatch(
+            rb"transartm (model|recommender|hierarchy|dictionary)\n", file.readline(32)
+        )
     return found[1].decode() if found else None
 
 
 def load(arguments: argparse.Namespace) -> ta.MasterModel:
-    model = ta.load(arguments.model)
-    model.num_threads = arguments.threads
+    if (kind := saved_kind(arguments.model)) not in (None, "model"):
+        raise ValueError(f"{arguments.model} is a {kind}, and this command needs a topic model")
+    model = ta.MasterModel.load(arguments.model)
+    model.num_threads = getattr(arguments, "threads", None)
     return model
+
+
+def load_any(arguments: argparse.Namespace) -> ta.MasterModel | ta.Recommender:
+    if saved_kind(arguments.model) != "recommender":
+        return load(arguments)
+    if getattr(arguments, "threads", None) and "threads" not in arguments.inherited:
+        warnings.warn("a recommender keeps the --threads that it was fitted with", stacklevel=1)
+    return ta.Recommender.load(arguments.model)
 
 
 def last_scores(model: ta.MasterModel) -> dict[str, float]:
@@ -123,3 +194,7 @@ def last_scores(model: ta.MasterModel) -> dict[str, float]:
         for name, value in (history[-1][2] if history else [])
         if not name.endswith(".log") and (value or not name.endswith(("_share", ".empty_topics")))
     }
+
+
+def chosen_settings(recommender: ta.Recommender) -> dict[str, Any]:
+    return {name: value for name, value in recommender.settings.items() if value is not None}

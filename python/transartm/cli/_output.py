@@ -41,16 +41,21 @@ def add_output(parser: argparse.ArgumentParser, formats: tuple[str, ...] = FORMA
 
 def choose_format(arguments: argparse.Namespace, inputs: Iterable[Path]) -> str:
     """Also refuses, before any work is done, an output that cannot be written."""
-    path, chosen = arguments.output, arguments.format
+    return format_of(arguments.output, arguments.format, arguments.formats, inputs)
+
+
+def format_of(
+    path: Path | None, chosen: str | None, formats: tuple[str, ...], inputs: Iterable[Path]
+) -> str:
     if path is None:
         if chosen == "parquet":
             raise UsageError("--format parquet needs --output")
-        return str(chosen or arguments.formats[0])
+        return chosen or formats[0]
     ending = path.suffix.lower().removeprefix(".").replace("txt", "text")
-    if chosen is None and ending and ending not in arguments.formats:
-        raise UsageError(f"cannot write .{ending} files; --format is one of {arguments.formats}")
+    if chosen is None and ending and ending not in formats:
+        raise UsageError(f"cannot write .{ending} files; the formats are {', '.join(formats)}")
     check_writable(path, inputs)
-    return str(chosen or ending or arguments.formats[0])
+    return chosen or ending or formats[0]
 
 
 def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
@@ -139,7 +144,7 @@ def shown(value: object) -> str:
 
 def _write_text(table: pd.DataFrame, file: TextIO) -> None:
     columns = [
-        [one_line(str(name)), *(one_line(shown(cell)) for cell in cells.tolist())]
+        [one_line(shown(cell)) for cell in [name, *cells.astype(object).where(cells.notna(), "")]]
         for name, cells in table.items()
     ]
     widths = [max(map(len, cells)) for cells in columns]

@@ -75,7 +75,7 @@ def _kinds(family: str) -> dict[str, type[Spec]]:
 
 
 def _read_rows(folder: Path, source: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    from transartm._tables.records import read_records
+    from transartm._tables.records import read_rows
     from transartm._tables.source import FileOptions
 
     options = dict(source)
@@ -85,11 +85,4 @@ def _read_rows(folder: Path, source: Mapping[str, Any]) -> list[tuple[Any, ...]]
             "a table in a file takes file, a list of columns, and perhaps encoding, separator "
             "and sheet"
         )
-    rows = []
-    for place, record in read_records(path, FileOptions(**options), columns):
-        cells = tuple(record[column] for column in columns)
-        if any(cell is not None for cell in cells):
-            if None in cells:
-                raise ValueError(f"{place}: the column {columns[cells.index(None)]!r} is empty")
-            rows.append(cells)
-    return rows
+    return list(read_rows(path, FileOptions(**options), columns, filled=len(columns)))

@@ -14,6 +14,7 @@ from transartm._tables.recipe import metadata_of
 from transartm._texts import sources
 from transartm._texts.files import find_files, read_lines
 from transartm._texts.settings import TextSettings
+from transartm.cli._messages import UsageError
 from transartm.cli._values import names, whole_number
 
 FIELD_OPTIONS = ("text", "id", "labels")
@@ -77,6 +78,8 @@ def read(kind: str, paths: list[Path], options: dict[str, Any], like: Any) -> ta
     if isinstance(record := first[0][2], dict):
         ids = ids or next((name for name in likely_ids if name in record), None)
     if isinstance(stop_words := options.get("stop_words"), Path):
+        if not stop_words.exists() or stop_words.is_dir():
+            raise UsageError(f"--stop-words takes 'english' or a file, but {stop_words} is no file")
         lines = read_lines(stop_words, "utf-8")
         options["stop_words"] = [word for _, line in lines for word in line.split()]
     placed = sources.Placed(itertools.chain(first, documents))

@@ -2,6 +2,8 @@
 
 A table of transactions needs --container, and --columns or --transaction. A table of texts needs
 --text. The model remembers how its data was read, so that later commands need none of that.
+
+With --recommend the model is a recommender, and its settings are printed instead.
 """
 
 from __future__ import annotations
@@ -39,23 +41,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     for path in filter(None, [arguments.output, arguments.checkpoint]):
         _output.check_writable(path, _input.inputs_of(arguments))
-    settings = _model.settings_of(arguments)
-    ta.MasterModel(**settings)  # refuses bad settings before the long read
+    _model.check(arguments)
     data = _input.read_data(arguments)
-    model = ta.MasterModel(**_model.with_labels(settings, arguments, data))
-    start = time.monotonic()
-    model.fit(data, max_passes=arguments.max_passes, checkpoint=arguments.checkpoint)
-    report(arguments, f"Fitted {model.num_topics:,} topics in {time.monotonic() - start:.1f} s.")
-    scores = _model.last_scores(model)
-    report(
-        arguments,
-        f"Scores: {', '.join(f'{name} {_output.shown(scores[name])}' for name in scores)}.",
+    model = (
+        _model.make_recommender(arguments)
+        if arguments.recommend
+        else _model.make_topic_model(arguments, data)
     )
-    if arguments.output:
-        model.save(arguments.output)
-        report(arguments, f"Saved the model in {arguments.output}.")
-    else:
-        report(arguments, "The model is not saved; --output names a file for it.")
+    start = time.monotonic()
+    _model.fit(model, data, arguments)
+    report(arguments, f"Fitted in {time.monotonic() - start:.1f} s.")
+    _model.save(model, arguments)
+    if isinstance(model, ta.Recommender):
+        if not arguments.quiet:
+            _output.write_facts(_model.chosen_settings(model), None, "text")
+        return
+    scores = (f"{name} {_output.shown(x)}" for name, x in _model.last_scores(model).items())
+    report(arguments, f"Scores: {', '.join(scores)}.")
     if not (arguments.quiet and arguments.output):
         with _output.open_text(None) as file:
             file.write(topics.as_text(topics.top_vertices(model), model))

@@ -55,6 +55,12 @@ def _saved_facts(kind: str, path: Path) -> Facts:
         levels = ta.Hierarchy.load(path).levels
         sizes = [level.num_topics for level in levels]
         return {"kind": kind, "topics": sizes, **_reading_facts(levels[0])}
+    if kind == "recommender":
+        recommender = ta.Recommender.load(path)
+        facts = {"kind": kind, "containers": len(recommender.container_ids)}
+        return (
+            facts | {"settings": _model.chosen_settings(recommender)} | _reading_facts(recommender)
+        )
     if kind == "dictionary":
         by_modality = ta.Dictionary.load(path).to_frame().groupby("modality", observed=True)
         return {"kind": kind, "vertices": by_modality.size().to_dict()}
@@ -101,7 +107,7 @@ def _block_name(transaction_type: str, modality: str) -> str:
     return modality if transaction_type in ("", "default") else f"{transaction_type}/{modality}"
 
 
-def _reading_facts(source: ta.MasterModel | ta.Collection) -> Facts:
+def _reading_facts(source: ta.MasterModel | ta.Recommender | ta.Collection) -> Facts:
     """The options of `from_table` or `from_texts` that it remembers."""
     attributes = metadata_of(source).attributes
     if RECIPE_KEY in attributes:

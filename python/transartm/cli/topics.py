@@ -13,7 +13,7 @@ import transartm as ta
 from transartm import _ids
 from transartm._tables.recipe import unknown_name
 from transartm.cli import _input, _model, _output
-from transartm.cli._messages import one_line
+from transartm.cli._messages import UsageError, one_line
 from transartm.cli._values import whole_number
 
 if TYPE_CHECKING:
@@ -42,7 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     file_format = _output.choose_format(arguments, _input.inputs_of(arguments))
-    model = ta.load(arguments.model)
+    model = _model.load_any(arguments)
+    if isinstance(model, ta.Recommender):
+        if arguments.modality or arguments.type or arguments.relevance != 1:
+            raise UsageError("a recommender's topics list its items, by probability")
+        _output.write_table(model.top_items(arguments.top), arguments.output, file_format)
+        return
     table = top_vertices(
         model, arguments.top, arguments.modality, arguments.type, arguments.relevance
     )
