@@ -97,12 +97,6 @@ void BindModel(py::module_& module) {
            "update_every"_a, "updates"_a, "batch_weights"_a, "checkpoint"_a, "seconds"_a,
            "validation"_a, "progress"_a)
       .def(
-          "partial_fit",
-          [](MasterModel& model, const Collection& data, double decay, const py::object& progress) {
-            Monitored(progress, [&](const Monitor& m) { model.PartialFit(data, decay, m); });
-          },
-          "data"_a, "decay"_a, "progress"_a)
-      .def(
           "process_batch",
           [](const MasterModel& model, const Collection& data) {
             return ToArray(Monitored(

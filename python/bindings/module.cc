@@ -20,6 +20,7 @@ void BindBigArtm(py::module_& module);
 void BindExperiments(py::module_& module);
 void BindRecommender(py::module_& module);
 void BindOverview(py::module_& module);
+void BindStreams(py::module_& module);
 
 namespace {
 
@@ -63,6 +64,7 @@ PYBIND11_MODULE(_core, module) {
   BindExperiments(module);
   BindRecommender(module);
   BindOverview(module);
+  BindStreams(module);
 }
 
 }  // namespace transartm::python

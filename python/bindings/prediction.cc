@@ -14,8 +14,8 @@ using Names = std::vector<std::string>;
 using Given = std::vector<std::pair<std::string, Names>>;
 
 PredictOptions OptionsOf(const std::string& modality, const std::string& type, const Given& given,
-                         bool use_labels) {
-  PredictOptions options{modality, type, {}, use_labels};
+                         bool use_labels, const std::optional<Names>& containers) {
+  PredictOptions options{modality, type, {}, use_labels, containers};
   for (const auto& [given_modality, names] : given)
     options.given.push_back({given_modality, names});
   return options;
@@ -23,8 +23,9 @@ PredictOptions OptionsOf(const std::string& modality, const std::string& type, c
 
 std::pair<BlockId, py::array_t<float>> PredictVertices(
     const MasterModel& model, const Collection& data, const std::string& modality,
-    const std::string& type, const Given& given, bool use_labels, const py::object& progress) {
-  const PredictOptions options = OptionsOf(modality, type, given, use_labels);
+    const std::string& type, const Given& given, bool use_labels,
+    const std::optional<Names>& containers, const py::object& progress) {
+  const PredictOptions options = OptionsOf(modality, type, given, use_labels, containers);
   Prediction prediction = Monitored(
       progress, [&](const Monitor& monitor) { return Predict(model, data, options, monitor); });
   return {prediction.block, ToArray(std::move(prediction.values))};
@@ -32,8 +33,9 @@ std::pair<BlockId, py::array_t<float>> PredictVertices(
 
 std::tuple<BlockId, size_t, py::array_t<VertexId>, py::array_t<float>> PredictTopVertices(
     const MasterModel& model, const Collection& data, size_t count, const std::string& modality,
-    const std::string& type, const Given& given, bool use_labels, const py::object& progress) {
-  const PredictOptions options = OptionsOf(modality, type, given, use_labels);
+    const std::string& type, const Given& given, bool use_labels,
+    const std::optional<Names>& containers, const py::object& progress) {
+  const PredictOptions options = OptionsOf(modality, type, given, use_labels, containers);
   const TopPrediction top = Monitored(progress, [&](const Monitor& monitor) {
     return PredictTop(model, data, count, options, monitor);
   });
@@ -54,9 +56,9 @@ std::tuple<Names, Names, py::array_t<float>> TranslationRows(const Regularizer& 
 
 void BindPrediction(py::module_& module) {
   module.def("predict", &PredictVertices, "model"_a, "data"_a, "modality"_a, "type"_a, "given"_a,
-             "use_labels"_a, "progress"_a);
+             "use_labels"_a, "containers"_a, "progress"_a);
   module.def("predict_top", &PredictTopVertices, "model"_a, "data"_a, "count"_a, "modality"_a,
-             "type"_a, "given"_a, "use_labels"_a, "progress"_a);
+             "type"_a, "given"_a, "use_labels"_a, "containers"_a, "progress"_a);
   module.def("translation_probabilities", &TranslationRows, "regularizer"_a, "state"_a, "block"_a);
   module.def(
       "target_weights",

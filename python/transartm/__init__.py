@@ -16,6 +16,7 @@ from transartm.recommender import Recommender
 from transartm.search import SearchIndex
 from transartm.segments import topic_order, topic_transitions
 from transartm.simulation import Simulation, simulate
+from transartm.streams import ThetaTracker
 from transartm.summary import Summary
 from transartm.tuning import Range, Tuning, tune
 
@@ -40,6 +41,7 @@ __all__ = [
     "SearchIndex",
     "Simulation",
     "Summary",
+    "ThetaTracker",
     "TopicNode",
     "Tuning",
     "distribute",

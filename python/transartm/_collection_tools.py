@@ -194,11 +194,8 @@ class CollectionTools:
         The columns are container, transaction (a running number), type, modality, vertex and
         weight. An empty container has no rows.
         """
-        import numpy as np
-
         core = self._core
-        batches = list(_occurrences(core)) or [[np.empty(0, dtype=int)] * 4]
-        rows, edges, vertices, weights = map(np.concatenate, zip(*batches, strict=True))
+        rows, edges, vertices, weights = occurrences(core)
         frame = vertex_frame(core.vocabulary, core.metadata).take(vertices).reset_index(drop=True)
         frame.insert(0, "container", _container_ids(core).take(rows))
         frame.insert(1, "transaction", edges)
@@ -256,6 +253,14 @@ def _container_mask(core: _core.Collection, containers: Any) -> Any:
     if unknown := wanted.difference(ids):
         raise ValueError(f"containers: {len(unknown):,} unknown ids, such as {min(unknown)!r}")
     return np.array([text in wanted for text in ids], dtype=bool)
+
+
+def occurrences(core: _core.Collection) -> list[Any]:
+    """The container, edge, vertex and weight of every vertex occurrence."""
+    import numpy as np
+
+    batches = list(_occurrences(core)) or [[np.empty(0, dtype=int)] * 4]
+    return list(map(np.concatenate, zip(*batches, strict=True)))
 
 
 def _occurrences(core: _core.Collection) -> Iterator[list[Any]]:

@@ -23,7 +23,20 @@ def _topic_index(names: tuple[str, ...]) -> pd.Index:
 def by_topic(values: npt.NDArray[Any], index: pd.Index, topics: Sequence[str]) -> pd.DataFrame:
     import pandas as pd
 
-    return pd.DataFrame(values, index=index, columns=_topic_index(tuple(topics)).view(), copy=False)
+    # Another thread may have appended topics since the values were computed.
+    columns = _topic_index(tuple(topics)[: values.shape[1]]).view()
+    return pd.DataFrame(values, index=index, columns=columns, copy=False)
+
+
+def transaction_index(containers: pd.Index, lengths: npt.NDArray[Any]) -> pd.MultiIndex:
+    """The container and position of each transaction, from the number in each container."""
+    import numpy as np
+    import pandas as pd
+
+    positions = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return pd.MultiIndex.from_arrays(
+        [containers.repeat(lengths), positions], names=["container", "position"]
+    )
 
 
 def vertices(state: _core.ModelState, block: int) -> pd.Index:

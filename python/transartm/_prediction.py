@@ -9,6 +9,7 @@ from transartm import _core, _frames, _ids
 from transartm._arguments import core_of, require_count
 from transartm._progress import ProgressBar
 from transartm._settings import Settings
+from transartm._top_n import context_texts
 from transartm.regularizers import Regression, Regularizer, Translations
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ class Prediction(Settings):
         modality: str | None = None,
         transaction_type: str | None = None,
         *,
-        given: Mapping[str, Any] | None = None,
+        given: Mapping[str, Any] | pd.DataFrame | None = None,
         use_labels: bool = False,
     ) -> pd.DataFrame:
         """The probability of each vertex of a modality, such as each label, in each container.
@@ -39,7 +40,10 @@ class Prediction(Settings):
             The block of Phi to predict.
         given
             The rest of the transaction, as modality to one vertex, or to one for each container
-            in their order. A row is all zeros where the model holds them impossible.
+            in their order. Or a DataFrame of queries, which become the rows of the result: the
+            data's container column (or "container"), and a column for each given vertex, named
+            for its modality. A missing value is summed out. A row is all zeros where the model
+            holds the given vertices impossible.
         use_labels
             Let the modality's own one-vertex transactions in `data` inform theta. By default they
             are ignored, so that labels in test data cannot leak, unless the model has no other
@@ -47,11 +51,12 @@ class Prediction(Settings):
         """
         import pandas as pd
 
-        model, query = self._core.copy(), _query(modality, transaction_type, given, use_labels)
+        model = self._core.copy()
+        index, query = _query(data, modality, transaction_type, given, use_labels)
         with ProgressBar("predict") as progress:
             block, values = _core.predict(model, core_of(data), *query, progress)
         columns = _frames.vertices(model.state, block)
-        return pd.DataFrame(values, index=data.container_ids, columns=columns, copy=False)
+        return pd.DataFrame(values, index=index, columns=columns, copy=False)
 
     def predict_top(
         self,
@@ -60,19 +65,21 @@ class Prediction(Settings):
         modality: str | None = None,
         transaction_type: str | None = None,
         *,
-        given: Mapping[str, Any] | None = None,
+        given: Mapping[str, Any] | pd.DataFrame | None = None,
         use_labels: bool = False,
     ) -> pd.DataFrame:
         """The `n` likeliest vertices in each row of `predict`, without the memory for all of it.
 
         The index is the container, and the columns are rank, vertex, name and probability. A vertex
-        of probability 0 has no row.
+        of probability 0 has no row. With a DataFrame of queries, a first column "query" holds the
+        position of each in it.
         """
         import numpy as np
         import pandas as pd
 
         require_count("n", n)
-        model, query = self._core.copy(), _query(modality, transaction_type, given, use_labels)
+        model = self._core.copy()
+        index, query = _query(data, modality, transaction_type, given, use_labels)
         with ProgressBar("predict") as progress:
             block, width, best, values = _core.predict_top(
                 model, core_of(data), n, *query, progress
@@ -81,12 +88,13 @@ class Prediction(Settings):
         rows, ranks = np.divmod(kept, width)
         names = pd.Index(_frames.display_names(state, block, state.names(block)))
         columns = {
+            **({"query": rows} if isinstance(given, pd.DataFrame) else {}),
             "rank": ranks + 1,
             "vertex": _frames.vertices(state, block).take(best[kept]),
             "name": names.take(best[kept]),
             "probability": values[kept],
         }
-        return pd.DataFrame(columns, index=data.container_ids.take(rows))
+        return pd.DataFrame(columns, index=index.take(rows))
 
     def predict_target(self, data: Collection, name: str | None = None) -> pd.Series[float]:
         """Each container's target, by the weights that a `Regression` has learnt.
@@ -138,15 +146,36 @@ class Prediction(Settings):
 
 
 def _query(
+    data: Collection,
     modality: str | None,
     transaction_type: str | None,
-    given: Mapping[str, Any] | None,
+    given: Mapping[str, Any] | pd.DataFrame | None,
     use_labels: bool,
-) -> tuple[str, str, list[tuple[str, list[str]]], bool]:
+) -> tuple[pd.Index, tuple[str, str, list[tuple[str, list[str]]], bool, list[str] | None]]:
+    """The container of each query, and the arguments that the library takes."""
     import pandas as pd
 
-    rest = [
-        (name, _ids.to_text(value if pd.api.types.is_list_like(value) else [value]))
-        for name, value in (given or {}).items()
-    ]
-    return modality or "", transaction_type or "", rest, use_labels
+    metadata, containers = core_of(data).metadata, None
+    if isinstance(given, pd.DataFrame):
+        key = metadata.container_name if metadata.container_name in given else "container"
+        if key not in given:
+            wanted = metadata.container_name or key
+            raise ValueError(f"given needs the column {wanted!r}, but has {list(given.columns)}")
+        containers = _ids.to_text(given[key])
+        index = _ids.container_index(containers, metadata)
+        rest = [(str(name), context_texts(column)) for name, column in given.items() if name != key]
+    else:
+        index = data.container_ids
+        rest = [
+            (name, context_texts(_aligned(value, index))) for name, value in (given or {}).items()
+        ]
+    return index, (modality or "", transaction_type or "", rest, use_labels, containers)
+
+
+def _aligned(value: Any, containers: pd.Index) -> Any:
+    """A Series whose index is named for the containers, in their order; anything else as it is."""
+    import pandas as pd
+
+    if isinstance(value, pd.Series) and containers.name and value.index.name == containers.name:
+        return value.astype(object).reindex(containers)
+    return value

@@ -26,7 +26,7 @@ def id_texts(ids: Any) -> list[str]:
     return _ids.to_text(ids if several else [ids])
 
 
-def _context_texts(values: Any) -> list[str]:
+def context_texts(values: Any) -> list[str]:
     """As `id_texts`, with "" for a missing value."""
     import numpy as np
     import pandas as pd
@@ -52,7 +52,7 @@ def make_options(
         min(n, _MOST),
         exclude_seen,
         None if candidates is None else id_texts(candidates),
-        [(str(name), _context_texts(values)) for name, values in (given or {}).items()],
+        [(str(name), context_texts(values)) for name, values in (given or {}).items()],
         topics_only,
         min(explain, _MOST),
     )

@@ -13,12 +13,14 @@ from transartm._prediction import Prediction
 from transartm._presenting import ModelPresentation
 from transartm._progress import ProgressBar
 from transartm._scoring import Scoring
+from transartm._surprise import Surprising
 from transartm._top_n import TopN
 from transartm.collection import Collection
 from transartm.regularizers import Regularizer
 from transartm.scores import Score
 from transartm.search import Searching
 from transartm.segments import Segmenting
+from transartm.streams import Streaming
 
 if TYPE_CHECKING:
     import numpy.typing as npt
@@ -29,7 +31,9 @@ _M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
-class MasterModel(Prediction, Scoring, Searching, Segmenting, TopN, ModelPresentation):
+class MasterModel(
+    Prediction, Scoring, Searching, Segmenting, Streaming, Surprising, TopN, ModelPresentation
+):
     """Topics of transactions or texts: p(x|d) = sum over t of theta_td * prod over v of phi_vt.
 
     Every argument is also an attribute that can be set later. Other threads may use a model while
@@ -219,12 +223,6 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting, TopN, ModelPresent
             )
         return self
 
-    def partial_fit(self: _M, data: Collection, decay: float = 1.0) -> _M:
-        """Learn from new containers, vertices and types. A `decay` below 1 forgets the old."""
-        with ProgressBar("partial_fit") as progress:
-            self._core.partial_fit(core_of(data), decay, progress)
-        return self
-
     def process_batch(self, batch: Collection) -> dict[tuple[str, str], pd.DataFrame]:
         """The E-step alone: the counters of `batch` at the current Phi, for each of `blocks`."""
         state, topics = self._core.state, self.topic_names
@@ -292,7 +290,8 @@ class MasterModel(Prediction, Scoring, Searching, Segmenting, TopN, ModelPresent
         """Each topic's share of all counts."""
         import pandas as pd
 
-        return pd.Series(self._core.state.topic_sizes(), index=list(self.topic_names), name="size")
+        sizes = self._core.state.topic_sizes()
+        return pd.Series(sizes, index=list(self.topic_names[: len(sizes)]), name="size")
 
     def get_phi(
         self, modality: str | None = None, transaction_type: str | None = None

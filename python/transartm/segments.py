@@ -23,15 +23,9 @@ class Segmenting(_settings.Settings):
         Row i is the transaction i of `Collection.to_frame`. One with no known vertex gets its
         container's theta, and one that no topic can explain gets zeros.
         """
-        import numpy as np
-        import pandas as pd
-
         with ProgressBar("transaction_topics") as progress:
             values, lengths = _core.transaction_topics(self._core, core_of(data), progress)
-        positions = np.arange(len(values)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-        index = pd.MultiIndex.from_arrays(
-            [data.container_ids.repeat(lengths), positions], names=["container", "position"]
-        )
+        index = _frames.transaction_index(data.container_ids, lengths)
         return _frames.by_topic(values, index, self.topic_names)
 
     def segment(

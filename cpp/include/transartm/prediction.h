@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,8 @@ namespace transartm {
 // Another vertex of the transaction whose missing one is predicted.
 struct GivenVertex {
   std::string modality;
-  // One name for all containers, or one for each. A name that the model lacks is summed out.
+  // One name for all queries, or one for each. An empty name is summed out, and so, with a warning,
+  // is one that the model lacks.
   std::vector<std::string> names;
 };
 
@@ -22,12 +24,14 @@ struct PredictOptions {
   // By default theta ignores the modality's one-vertex transactions, such as the labels that are
   // to be predicted, unless the model has no other modality.
   bool use_labels = false;
+  // The container of each query, by id. By default each container in turn is one query.
+  std::optional<std::vector<std::string>> containers;
 };
 
 struct Prediction {
   StringTable container_ids;
   BlockId block = 0;
-  Matrix values;  // containers x the block's vertices
+  Matrix values;  // queries x the block's vertices
 };
 
 // p(v | d, given), proportional to sum_t theta_td phi_vt prod_u phi_ut, in input order. A row is
@@ -38,7 +42,7 @@ Prediction Predict(const MasterModel& model, const Collection& data, const Predi
 struct TopPrediction {
   BlockId block = 0;
   size_t width = 0;  // `count`, or the block's size if that is less
-  // Both hold `width` entries for each container in turn, the likeliest first.
+  // Both hold `width` entries for each query in turn, the likeliest first.
   std::vector<VertexId> vertices;  // positions within the block
   std::vector<float> probabilities;
 };

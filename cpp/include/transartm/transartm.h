@@ -32,6 +32,8 @@
 #include "transartm/search.h"
 #include "transartm/segments.h"
 #include "transartm/simulation.h"
+#include "transartm/streams.h"
+#include "transartm/surprise.h"
 #include "transartm/survey.h"
 #include "transartm/table_importer.h"
 #include "transartm/text_coder.h"

@@ -24,11 +24,6 @@ bool HasConsecutiveBlocks(const Vocabulary& vocabulary) {
   return true;
 }
 
-void SetVocabulary(Layout& layout, std::shared_ptr<const Vocabulary> vocabulary) {
-  layout.block_rows = BlockRows(*vocabulary);
-  layout.vocabulary = std::move(vocabulary);
-}
-
 void CopyBlock(const Layout& from, BlockId block, Vocabulary& to) {
   for (size_t row = from.block_rows[block].begin; row < from.block_rows[block].end; ++row) {
     to.Add(block, from.vocabulary->name(static_cast<VertexId>(row)));
@@ -67,16 +62,6 @@ void AdmitDtype(Layout& layout, const Layout& old, const std::string& modality,
   SetDtype(layout, modality, is_new || DtypeOf(*old.metadata, modality) == dtype ? dtype : "");
 }
 
-Matrix ColumnSums(const Matrix& values, const Layout& layout) {
-  BlockSums sums(layout.block_rows.size(), std::vector<double>(values.stride()));
-  for (size_t block = 0; block < sums.size(); ++block) {
-    const RowRange rows = layout.block_rows[block];
-    simd::ActiveKernels().matrix.add_column_sums(values.data(rows.begin), rows.size(),
-                                                 values.stride(), sums[block].data());
-  }
-  return ToMatrix(sums, values.columns());
-}
-
 // Leaves columns that already sum to 1 as they are, so that a Phi that is set back keeps its bits.
 Matrix Normalised(Matrix phi, std::span<const std::string> vertices) {
   std::vector<double> sums(phi.columns());
@@ -102,7 +87,47 @@ Matrix Normalised(Matrix phi, std::span<const std::string> vertices) {
   return phi;
 }
 
+// Gives `layout` the vertices of `old`, and appends each new one to its block.
+void AddVertices(const Layout& old, const Vocabulary& news, const Metadata& metadata,
+                 Layout& layout) {
+  auto vocabulary = std::make_shared<Vocabulary>();
+  for (const Block& block : old.vocabulary->blocks()) vocabulary->AddBlock(block);
+  std::vector<BlockId> targets;
+  for (const Block& block : news.blocks()) {
+    targets.push_back(vocabulary->AddBlock(ModelBlock(old, block)));
+  }
+  std::vector<std::vector<VertexId>> members(vocabulary->blocks().size());
+  for (VertexId vertex = 0; vertex < news.size(); ++vertex) {
+    members[targets[news.block_of(vertex)]].push_back(vertex);
+  }
+  for (BlockId block = 0; block < members.size(); ++block) {
+    if (block < old.block_rows.size()) CopyBlock(old, block, *vocabulary);
+    const size_t size_before = vocabulary->size();
+    for (const VertexId vertex : members[block]) vocabulary->Add(block, news.name(vertex));
+    if (vocabulary->size() > size_before) {
+      const std::string& modality = vocabulary->blocks()[block].modality;
+      AdmitDtype(layout, old, modality, DtypeOf(metadata, modality));
+    }
+  }
+  SetVocabulary(layout, std::move(vocabulary));
+}
+
 }  // namespace
+
+void SetVocabulary(Layout& layout, std::shared_ptr<const Vocabulary> vocabulary) {
+  layout.block_rows = BlockRows(*vocabulary);
+  layout.vocabulary = std::move(vocabulary);
+}
+
+Matrix ColumnSums(const Matrix& values, const Layout& layout) {
+  BlockSums sums(layout.block_rows.size(), std::vector<double>(values.stride()));
+  for (size_t block = 0; block < sums.size(); ++block) {
+    const RowRange rows = layout.block_rows[block];
+    simd::ActiveKernels().matrix.add_column_sums(values.data(rows.begin), rows.size(),
+                                                 values.stride(), sums[block].data());
+  }
+  return ToMatrix(sums, values.columns());
+}
 
 ModelState EmptyState(const ModelOptions& options) {
   const auto nothing = std::make_shared<Matrix>(0, options.num_topics);
@@ -141,26 +166,17 @@ Layout Extended(const Layout& old, const Collection& data) {
     SetVocabulary(layout, data.shared_vocabulary());
     return layout;
   }
-  auto vocabulary = std::make_shared<Vocabulary>();
-  for (const Block& block : old.vocabulary->blocks()) vocabulary->AddBlock(block);
-  std::vector<BlockId> targets;
-  for (const Block& block : news.blocks()) {
-    targets.push_back(vocabulary->AddBlock(ModelBlock(old, block)));
-  }
-  std::vector<std::vector<VertexId>> members(vocabulary->blocks().size());
-  for (VertexId vertex = 0; vertex < news.size(); ++vertex) {
-    members[targets[news.block_of(vertex)]].push_back(vertex);
-  }
-  for (BlockId block = 0; block < members.size(); ++block) {
-    if (block < old.block_rows.size()) CopyBlock(old, block, *vocabulary);
-    const size_t size_before = vocabulary->size();
-    for (const VertexId vertex : members[block]) vocabulary->Add(block, news.name(vertex));
-    if (vocabulary->size() > size_before) {
-      const std::string& modality = vocabulary->blocks()[block].modality;
-      AdmitDtype(layout, old, modality, DtypeOf(data.metadata(), modality));
-    }
-  }
-  SetVocabulary(layout, std::move(vocabulary));
+  AddVertices(old, news, data.metadata(), layout);
+  return layout;
+}
+
+Layout Joined(const Layout& own, const Layout& other) {
+  Layout layout = own;
+  layout.unseen.clear();
+  layout.transaction_types.insert(other.transaction_types.begin(), other.transaction_types.end());
+  layout.single_modalities.insert(other.single_modalities.begin(), other.single_modalities.end());
+  layout.metadata = std::make_shared<Metadata>(Merged(own, *other.metadata));
+  AddVertices(own, *other.vocabulary, *other.metadata, layout);
   return layout;
 }
 

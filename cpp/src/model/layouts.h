@@ -15,11 +15,16 @@ namespace transartm {
 ModelState EmptyState(const ModelOptions& options);
 // The rows of each block, for a vocabulary whose blocks are consecutive.
 std::vector<RowRange> BlockRows(const Vocabulary& vocabulary);
+void SetVocabulary(Layout& layout, std::shared_ptr<const Vocabulary> vocabulary);
+// Blocks x columns.
+Matrix ColumnSums(const Matrix& values, const Layout& layout);
 
 // Notes the data's types, shapes and metadata, but not its vertices.
 Layout Acquainted(Layout layout, const Collection& data);
 // Notes those, and appends each new vertex to its block.
 Layout Extended(const Layout& layout, const Collection& data);
+// The same for the vertices of another model. None is noted as unseen.
+Layout Joined(const Layout& own, const Layout& other);
 
 // Notes which of the layout's vertices have occurred neither in `data` nor for the `old` layout.
 void NoteUnseen(const Layout& old, const Collection& data, Layout& layout);

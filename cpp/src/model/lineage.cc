@@ -35,6 +35,19 @@ uint64_t HashFrom(double number) {
   return static_cast<uint64_t>(number);
 }
 
+void NoteCounted(const Lineage::Counted& counted, Lineage& lineage) {
+  std::erase_if(lineage.counted,
+                [&](const auto& old) { return old.fingerprint == counted.fingerprint; });
+  lineage.counted.push_back(counted);
+  if (lineage.counted.size() > kMostCounted) lineage.counted.erase(lineage.counted.begin());
+}
+
+const Lineage::Counted* Find(const Lineage& lineage, uint64_t fingerprint) {
+  const auto found =
+      std::ranges::find(lineage.counted, fingerprint, &Lineage::Counted::fingerprint);
+  return found == lineage.counted.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 Lineage NewLineage(const Collection& data, uint64_t seed, std::span<const double> settings) {
@@ -43,22 +56,39 @@ Lineage NewLineage(const Collection& data, uint64_t seed, std::span<const double
   return {.origin = hash & kLargestHash};
 }
 
-void NoteCounted(const Lineage::Counted& counted, Lineage& lineage) {
-  std::erase_if(lineage.counted,
-                [&](const auto& old) { return old.fingerprint == counted.fingerprint; });
-  lineage.counted.push_back(counted);
-  if (lineage.counted.size() > kMostCounted) lineage.counted.erase(lineage.counted.begin());
-}
-
 void NoteCounted(const Collection& data, Lineage& lineage) {
   NoteCounted({Fingerprint(data), lineage.forgetting}, lineage);
 }
 
 std::optional<double> CountedShare(const Lineage& lineage, const Collection& data) {
-  const auto found =
-      std::ranges::find(lineage.counted, Fingerprint(data), &Lineage::Counted::fingerprint);
-  if (found == lineage.counted.end()) return std::nullopt;
+  const Lineage::Counted* found = Find(lineage, Fingerprint(data));
+  if (!found) return std::nullopt;
   return std::exp(found->forgetting - lineage.forgetting);
+}
+
+bool MayDescend(const Lineage& model, const Lineage& start) {
+  return model.origin == start.origin && model.forgetting >= start.forgetting &&
+         (start.counted.empty() || model.counted.size() == kMostCounted ||
+          Find(model, start.counted.back().fingerprint));
+}
+
+bool ShareNewData(const Lineage& a, const Lineage& b, const Lineage& start) {
+  return std::ranges::any_of(a.counted, [&](const Lineage::Counted& counted) {
+    return Find(b, counted.fingerprint) && !Find(start, counted.fingerprint);
+  });
+}
+
+Lineage MergedLineage(const Lineage& a, const Lineage& b) {
+  Lineage merged{a.origin, std::min(a.forgetting, b.forgetting)};
+  for (const Lineage* source : {&b, &a}) {
+    for (auto [fingerprint, forgetting] : source->counted) {
+      // Each keeps the larger share that it had in either.
+      forgetting = merged.forgetting - (source->forgetting - forgetting);
+      const Lineage::Counted* twin = Find(merged, fingerprint);
+      if (!twin || twin->forgetting < forgetting) NoteCounted({fingerprint, forgetting}, merged);
+    }
+  }
+  return merged;
 }
 
 void StoreLineage(const Lineage& lineage, Parameters& settings) {
@@ -76,7 +106,7 @@ Lineage LineageFrom(const Parameters& settings) {
   Lineage lineage{HashFrom(numbers[0]), numbers[1]};
   RequireRange("lineage", lineage.forgetting, 0, 1e300);
   for (size_t i = 2; i < numbers.size(); i += 2) {
-    RequireRange("lineage", numbers[i + 1], 0, lineage.forgetting);
+    RequireRange("lineage", numbers[i + 1], -1e300, lineage.forgetting);
     lineage.counted.push_back({HashFrom(numbers[i]), numbers[i + 1]});
   }
   return lineage;

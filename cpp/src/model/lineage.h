@@ -14,12 +14,16 @@ namespace transartm {
 // That of topics which a fit with this seed and these settings makes afresh.
 Lineage NewLineage(const Collection& data, uint64_t seed, std::span<const double> settings);
 
-// Notes a collection, dropping the oldest note if there are too many.
-void NoteCounted(const Lineage::Counted& counted, Lineage& lineage);
 // Notes that the counters have just taken in `data`.
 void NoteCounted(const Collection& data, Lineage& lineage);
 // The share of its weight that `data` still has in the counters, if it is among those noted.
 std::optional<double> CountedShare(const Lineage& lineage, const Collection& data);
+
+// False if the model is known not to have gone on from `start`.
+bool MayDescend(const Lineage& model, const Lineage& start);
+// Whether both have counted one collection since `start`.
+bool ShareNewData(const Lineage& a, const Lineage& b, const Lineage& start);
+Lineage MergedLineage(const Lineage& a, const Lineage& b);
 
 void StoreLineage(const Lineage& lineage, Parameters& settings);
 Lineage LineageFrom(const Parameters& settings);

@@ -16,6 +16,8 @@
 #include "model/layouts.h"
 #include "model/lineage.h"
 #include "model/model_impl.h"
+#include "model/partial_fit.h"
+#include "model/reshaping.h"
 #include "model/rollback.h"
 #include "model/score_recording.h"
 #include "model/stored_parts.h"
@@ -165,12 +167,46 @@ void MasterModel::FitOnline(const Collection& data, const OnlineOptions& online,
 }
 
 void MasterModel::PartialFit(const Collection& data, double decay, const Monitor& monitor) {
+  PartialFit(data, PartialFitOptions{.decay = decay}, monitor);
+}
+
+void MasterModel::PartialFit(const Collection& data, const PartialFitOptions& partial,
+                             const Monitor& monitor) {
   const Impl::Writer writer(*impl_);
-  RequireRange("decay", decay, 0, 1);
-  const Schedule schedule{data.num_batches(),
-                          [=](size_t i) { return Schedule::Step{i, i + 1, {.decay = decay}}; }};
-  RunEm(*options(), impl_->store, data, {.name = "partial_fit", .start = Start::kGrow}, schedule,
-        monitor);
+  Check(partial);
+  // The work is done aside, so that readers never meet vertices or topics that are not yet learnt.
+  StateStore work;
+  work.Replace(impl_->store.content());
+  std::shared_ptr<const ModelOptions> settings = options();
+  if (!partial.new_topics.empty()) {
+    WithTopicNames(*settings, partial.new_topics);  // refuses bad names before the search
+    ProcessorPool pool(settings->num_threads, monitor);
+    const ModelState grown = StartingState(*settings, state(), data, Start::kGrow, 4, pool);
+    const std::vector<TopicSeed> seeds = FindTopicSeeds(*this, data, partial, pool);
+    settings = std::make_shared<ModelOptions>(
+        WithTopicNames(*settings, std::span(partial.new_topics).first(seeds.size())));
+    if (!seeds.empty()) work.Publish(WithTopics(grown, *settings, data, seeds));
+  }
+  const auto publish = [&] {
+    StateStore::Content content = work.content();
+    if (Thin(content.history)) work.Replace(content);
+    impl_->store.unfinished.reset();
+    impl_->Replace(settings, std::move(content));
+  };
+  // A warning may be turned into an exception, which must not cost the update.
+  std::vector<std::string> warnings;
+  Monitor deferring = monitor;
+  deferring.on_warning = [&](const std::string& warning) { warnings.push_back(warning); };
+  const bool at_once = settings->num_topics > options()->num_topics;
+  Train(WithPast(*settings, partial.past), work, data,
+        {.name = "partial_fit",
+         .start = Start::kGrow,
+         .num_matrices = PassesOf(partial, work.state().get()) > 1 ? 6u : 5u},
+        deferring, [&](const Training& training) {
+          return RunPartialFit(training, partial, at_once, publish);
+        });
+  publish();
+  for (const std::string& warning : warnings) monitor.Warn(warning);
 }
 
 void MasterModel::Update(Matrix counts, double decay, double weight, const Monitor& monitor) {

@@ -8,6 +8,7 @@
 #include "model/checks.h"
 #include "model/layouts.h"
 #include "model/model_impl.h"
+#include "transartm/segments.h"
 
 namespace transartm {
 namespace {
@@ -31,6 +32,24 @@ Pass RunOnce(const ModelOptions& options, const ModelState& state, const Collect
     monitor.Report({"batches", index + 1, data.num_batches()});
   };
   return {e_step.Run(state, request), e_step.vertices().any_known()};
+}
+
+// Changes nothing. Its presence makes the E-step keep p_tdx.
+class KeepPosteriors : public EdgeRegularizer {
+ public:
+  KeepPosteriors() : EdgeRegularizer("keep_posteriors", {.tau = {1}}) {}
+
+  Term Prepare(const BatchContext&, double) const override {
+    return [](const ContainerState&, EdgePosteriors) {};
+  }
+};
+
+void WarnAfterInference(const Pass& pass, const Layout& layout, const Collection& data,
+                        const Monitor& monitor) {
+  if (!pass.any_known && data.num_containers() > 0) {
+    monitor.Warn("every theta is uniform: " + NothingKnown(layout, data));
+  }
+  WarnOfEmptiedContainers(pass.evaluation, monitor);
 }
 
 }  // namespace
@@ -57,11 +76,24 @@ Theta MasterModel::Transform(const Collection& data, const Monitor& monitor) con
   };
   const Pass pass =
       RunOnce(*options(), *current, data, {.on_window = collect, .theta_only = true}, monitor);
-  if (!pass.any_known && data.num_containers() > 0) {
-    monitor.Warn("every theta is uniform: " + NothingKnown(*current->layout, data));
-  }
-  WarnOfEmptiedContainers(pass.evaluation, monitor);
+  WarnAfterInference(pass, *current->layout, data, monitor);
   return theta;
+}
+
+Matrix TransactionTopics(const MasterModel& model, const Collection& data, const Monitor& monitor) {
+  const std::shared_ptr<const ModelState> state = model.state();
+  ModelOptions options = *model.options();
+  options.regularizers.push_back(std::make_shared<KeepPosteriors>());
+  Matrix posteriors(data.num_edges(), state->num_topics());
+  size_t done = 0;
+  const auto collect = [&](const Window& window) {
+    const size_t count = window.last_edge() - window.first_edge();
+    std::copy_n(window.posteriors.data(), count * posteriors.stride(), posteriors.data(done));
+    done += count;
+  };
+  const Pass pass = RunOnce(options, *state, data, {.on_window = collect}, monitor);
+  WarnAfterInference(pass, *state->layout, data, monitor);
+  return posteriors;
 }
 
 Evaluation MasterModel::Evaluate(const Collection& data, bool held_out,

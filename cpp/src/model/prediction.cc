@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -40,10 +41,11 @@ void Condition(const ModelState& state, BlockId block, const GivenVertex& given,
   std::vector<std::string> unknown;
   for (size_t d = 0; d < theta.rows(); ++d) {
     const std::string& name = given.names[given.names.size() == 1 ? 0 : d];
-    if (const std::optional<VertexId> row = state.layout->vocabulary->Find(block, name)) {
+    const std::optional<VertexId> row = state.layout->vocabulary->Find(block, name);
+    if (row && !state.layout->IsUnseen(*row)) {
       for (size_t t = 0; t < theta.columns(); ++t) theta[d][t] *= (*state.phi)[*row][t];
       Normalise(theta[d]);
-    } else if (d < given.names.size()) {
+    } else if (d < given.names.size() && !name.empty()) {
       unknown.push_back(name);
     }
   }
@@ -53,29 +55,55 @@ void Condition(const ModelState& state, BlockId block, const GivenVertex& given,
   }
 }
 
-// What a prediction starts from: each container's topics, given the rest of the transaction.
+Theta RowsOf(const Theta& theta, const std::vector<std::string>& ids) {
+  constexpr size_t kSeveral = SIZE_MAX;
+  std::unordered_map<std::string_view, size_t> rows;
+  for (size_t d = 0; d < theta.container_ids.size(); ++d) {
+    if (const auto [place, is_new] = rows.emplace(theta.container_ids[d], d); !is_new) {
+      place->second = kSeveral;
+    }
+  }
+  Theta chosen{.values = Matrix(ids.size(), theta.values.columns())};
+  for (const std::string& id : ids) {
+    const auto found = rows.find(id);
+    if (found == rows.end() || found->second == kSeveral) {
+      throw InvalidArgument(std::string("given: the data has ") +
+                            (found == rows.end() ? "no container " : "several containers ") +
+                            Quote(id));
+    }
+    std::ranges::copy(theta.values[found->second], chosen.values.data(chosen.container_ids.size()));
+    chosen.container_ids.push_back(id);
+  }
+  return chosen;
+}
+
+// What a prediction starts from: each query's topics, given the rest of the transaction.
 class Predictor {
  public:
   Predictor(const MasterModel& model, const PredictOptions& options)
-      : model_(model),
+      : model_(model.Snapshot()),
         state_(model_.state()),
         options_(options),
         block_(state_->layout->OnlyBlock(options.modality, options.transaction_type)) {}
 
   BlockId block() const { return block_; }
   size_t num_vertices() const { return state_->layout->block_rows[block_].size(); }
+  size_t num_queries(const Collection& data) const {
+    return options_.containers ? options_.containers->size() : data.num_containers();
+  }
   size_t num_threads() const { return model_.options()->num_threads; }
 
   Theta Infer(const Collection& data, const Monitor& monitor) {
     const Layout& layout = *state_->layout;
     const std::vector<BlockId> given =
-        GivenBlocks(layout, block_, options_.given, data.num_containers());
+        GivenBlocks(layout, block_, options_.given, num_queries(data));
     if (!options_.use_labels && layout.vocabulary->Modalities().size() > 1) {
       ModelOptions blind = *model_.options();
       blind.modality_weights[layout.vocabulary->blocks()[block_].modality] = 0;
       model_.SetOptions(std::move(blind));
     }
     Theta theta = model_.Transform(data, monitor);
+    if (options_.containers) theta = RowsOf(theta, *options_.containers);
     for (size_t i = 0; i < given.size(); ++i) {
       Condition(*state_, given[i], options_.given[i], monitor, theta.values);
     }
@@ -116,7 +144,7 @@ void ForRuns(ProcessorPool& pool, size_t containers, const Task& task) {
 Prediction Predict(const MasterModel& model, const Collection& data, const PredictOptions& options,
                    const Monitor& monitor) {
   Predictor predictor(model, options);
-  Matrix values(data.num_containers(), predictor.num_vertices());
+  Matrix values(predictor.num_queries(data), predictor.num_vertices());
   Theta theta = predictor.Infer(data, monitor);
   ProcessorPool pool(predictor.num_threads(), monitor);
   ForRuns(pool, values.rows(), [&](size_t first, size_t count, size_t) {
@@ -128,7 +156,7 @@ Prediction Predict(const MasterModel& model, const Collection& data, const Predi
 TopPrediction PredictTop(const MasterModel& model, const Collection& data, size_t count,
                          const PredictOptions& options, const Monitor& monitor) {
   Predictor predictor(model, options);
-  const size_t containers = data.num_containers(), vertices = predictor.num_vertices();
+  const size_t containers = predictor.num_queries(data), vertices = predictor.num_vertices();
   const size_t width = std::min(count, vertices);
   RequireMemory(static_cast<double>(containers * width) * (sizeof(VertexId) + sizeof(float)),
                 "the predictions");

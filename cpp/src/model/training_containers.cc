@@ -34,15 +34,6 @@ uint64_t Fingerprint(const Collection& data) {
   return hash;
 }
 
-bool IsNumberedByPosition(const Collection& data) {
-  if (!data.metadata().container_name.empty()) return false;
-  const auto batch = data.LoadBatch(0);
-  for (size_t d = 0; d < batch->num_containers(); ++d) {
-    if (batch->container_ids[d] != std::to_string(d)) return false;
-  }
-  return true;
-}
-
 bool HoldsAny(const Collection& data, const ContainerIndex& containers) {
   for (size_t index = 0; index < data.num_batches(); ++index) {
     const auto batch = data.LoadBatch(index);
@@ -54,6 +45,15 @@ bool HoldsAny(const Collection& data, const ContainerIndex& containers) {
 }
 
 }  // namespace
+
+bool IsNumberedByPosition(const Collection& data) {
+  if (!data.metadata().container_name.empty()) return false;
+  const auto batch = data.LoadBatch(0);
+  for (size_t d = 0; d < batch->num_containers(); ++d) {
+    if (batch->container_ids[d] != std::to_string(d)) return false;
+  }
+  return true;
+}
 
 void MatchTrainingContainers(const ModelOptions& options, const Collection& data, Layout& layout) {
   for (const auto& regularizer : options.regularizers) {

@@ -6,6 +6,9 @@
 
 namespace transartm {
 
+// Whether its ids are merely 0, 1, 2 and so on. It must have a container.
+bool IsNumberedByPosition(const Collection& data);
+
 // Checks the regularizers that name training containers against the data of a fit, and notes in
 // the layout's metadata which collection each was first used with. Throws InvalidArgument if none
 // of a new regularizer's containers is there, or if its ids would match those of another
