@@ -219,7 +219,30 @@ def test_workers_read_folders_and_urls_themselves(client, data, tmp_path, monkey
         assert_close(model().fit_offline(source, 2, client=client), expected)
 
 
-def test_bad_sources_are_named(client, data, tmp_path):
+def test_a_folder_that_workers_cannot_see_is_sent_to_them(client, data, tmp_path, monkeypatch):
+    monkeypatch.setattr(_core, "folder_of", lambda _: tmp_path / "elsewhere")
+    got = model().fit_offline(data.save(tmp_path), 1, client=client)
+    assert_close(got, model().fit_offline(data, 1))
+
+
+def test_ctrl_c_stops_the_workers_too(client, data, tmp_path):
+    class Interrupt(R.CustomTheta):
+        def term(self, model, batch):
+            if batch.container_ids[0] == first_id:
+                os.kill(caller, signal.SIGINT)
+            (tmp_path / str(batch.container_ids[0])).touch()
+            time.sleep(0.3)
+            return 0.0
+
+    caller, first_id = os.getpid(), data.container_ids[0]
+    spread = ta.distribute(data, client, num_shards=1)
+    with pytest.raises(KeyboardInterrupt):
+        model(regularizers=[Interrupt(tau=1)]).fit_offline(spread, 1)
+    assert_close(model().fit_offline(spread, 1), model().fit_offline(data, 1))
+    assert 0 < len(list(tmp_path.iterdir())) < data.num_batches
+
+
+def test_bad_sources_are_named(client, data, tmp_path, monkeypatch):
     with pytest.raises(FileNotFoundError, match="no saved collection at .*nowhere"):
         model().fit_offline(tmp_path / "nowhere", client=client)
     data.save(tmp_path)
@@ -231,6 +254,9 @@ def test_bad_sources_are_named(client, data, tmp_path):
         model().fit(data, client="scheduler")
     with pytest.raises(ValueError, match="num_shards"):
         ta.distribute(data, client, num_shards=0)
+    monkeypatch.setattr(_core, "version", lambda: "0.0.1")
+    with pytest.raises(RuntimeError, match="but the client 0.0.1"):
+        model().fit_offline(data, client=client)
 
 
 def test_a_dask_dataframe_gives_the_collection_of_its_rows(client, rows, rounds):

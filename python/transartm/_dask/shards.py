@@ -98,7 +98,7 @@ class Shards:
         make_job: Callable[[int], Message],
         combine: bool,
     ) -> list[Message]:
-        settings = cloudpickle.dumps(None if model is None else MasterModel._around(model))
+        settings = cloudpickle.dumps((_core.version(), model and MasterModel._around(model)))
         started: dict[int, tuple[str, Future[Any]]] = {}
 
         def gather(threads: dict[str, int]) -> list[Message]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import pickle
 from collections.abc import Mapping, Sequence
@@ -25,8 +26,10 @@ class Batches:
 
     def __init__(self, core: _core.Collection) -> None:
         self.core = core
-        self.outline: Message = _core.encode_outline(core)
-        self.digest = digest_of(self.outline)
+
+    @functools.cached_property
+    def digest(self) -> bytes:
+        return digest_of(outline_of(self))
 
     def __sizeof__(self) -> int:
         return bytes_of(self.core)
@@ -50,7 +53,7 @@ def digest_of(outline: Message) -> bytes:
 
 
 def outline_of(batches: Batches) -> Message:
-    return batches.outline
+    return _core.encode_outline(batches.core)
 
 
 def join_outlines(*outlines: Message) -> Message:
@@ -91,11 +94,13 @@ def move(shard: Batches) -> Batches:
 
 
 def run_job(shard: Batches, digest: bytes, model: bytes, job: Message, threads: int) -> Message:
+    version, settings = pickle.loads(model)
+    if version != _core.version():
+        raise RuntimeError(f"a worker has transartm {_core.version()}, but the client {version}")
     if shard.digest != digest:
         raise ValueError("lost batches were made again from their source, which has changed since")
     worker = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    settings = pickle.loads(model)
     core = None if settings is None else settings._core
     return _core.run_job(shard.core, core, job, threads, lambda: task.state == "cancelled")
 
