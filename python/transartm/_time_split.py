@@ -24,7 +24,7 @@ def later_vertices(vocabulary: _core.Vocabulary, after: Mapping[str, Any]) -> An
 
     def times(texts: list[str]) -> Any:
         if is_number:
-            values = pd.to_numeric(pd.Index(texts), errors="coerce")
+            values: Any = pd.Index(pd.to_numeric(texts, errors="coerce"))
         else:
             values = pd.to_datetime(texts, format="ISO8601", utc=True, errors="coerce")
         if values.hasnans:

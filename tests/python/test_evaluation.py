@@ -131,6 +131,12 @@ def test_a_split_keeps_a_context_together(tagging):
     assert len(test) / len(train | test) == pytest.approx(0.2, abs=0.04)
 
 
+def test_the_training_part_can_be_split_again_with_the_same_seed(tagging):
+    train, _ = tagging
+    _, validation = train.split(0.2, by="transactions", together="artist")
+    assert validation.num_edges / train.num_edges == pytest.approx(0.2, abs=0.04)
+
+
 @pytest.mark.parametrize(
     ("times", "limit"),
     [

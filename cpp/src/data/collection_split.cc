@@ -57,9 +57,9 @@ std::optional<uint64_t> GroupOf(std::span<const VertexId> edge, const Vocabulary
 }
 
 // Sets the weight that each edge of a container gives to the held-out part.
-void HoldOut(const ContainerView& container, const SplitOptions& options,
-             const Vocabulary& vocabulary, const std::vector<bool>& blocks,
-             std::vector<double>& held) {
+void HoldOut(const ContainerView& container, const SplitOptions& options, const Collection& data,
+             const std::vector<bool>& blocks, std::vector<double>& held) {
+  const Vocabulary& vocabulary = data.vocabulary();
   const uint64_t seed = Combine(Mix(options.seed), container.position);
   Draws draws(seed);
   size_t wanted = options.last;
@@ -78,7 +78,10 @@ void HoldOut(const ContainerView& container, const SplitOptions& options,
     } else if (options.by == SplitBy::kVertices) {
       held[i] = weight * std::ranges::any_of(edge, [&](VertexId v) { return options.vertices[v]; });
     } else if (const auto group = GroupOf(edge, vocabulary, options.together)) {
-      held[i] = weight * (Draws(Combine(seed, *group)).Uniform() < options.share);
+      // Without the size, a second split of the kept part with the same seed would hold out
+      // nothing.
+      Draws of_group(Combine(Combine(seed, data.num_edges()), *group));
+      held[i] = weight * (of_group.Uniform() < options.share);
     } else {
       // What is left of the weight after its whole units moves as one piece.
       const double units = options.by == SplitBy::kCounts ? std::floor(weight) : 0;
@@ -113,7 +116,7 @@ std::pair<Collection, Collection> Split(const Collection& data, const SplitOptio
   } else {
     std::vector<double> held;
     ForEachContainer(data, monitor, [&](const ContainerView& container) {
-      HoldOut(container, options, data.vocabulary(), blocks, held);
+      HoldOut(container, options, data, blocks, held);
       first.BeginContainer(container.id);
       second.BeginContainer(container.id);
       for (size_t i = 0; i < held.size(); ++i) {

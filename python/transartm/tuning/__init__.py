@@ -112,7 +112,9 @@ def tune(
     >>> ta.tune(ta.MasterModel(), data, {"num_topics": [2, 8]}).settings
     {'num_topics': 8}
     """
-    core_of(data), optional_core(validation), require_count("seed", seed)
+    core_of(data)
+    optional_core(validation)
+    require_count("seed", seed)
     axes = _space.checked(space)
     if taken := [name for name in axes if name in _COLUMNS]:
         raise ValueError(f"space: the name {taken[0]!r} is taken by a column of the trials")

@@ -42,7 +42,7 @@ class Range:
     def at(self, share: float) -> float:
         """The value at this share of the way from `low` to `high`."""
         if self.log:
-            value = self.low ** (1 - share) * self.high**share
+            value: float = self.low ** (1 - share) * self.high**share
         else:
             value = self.low * (1 - share) + self.high * share
         if self.integer:
