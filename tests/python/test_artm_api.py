@@ -2,8 +2,10 @@
 
 import gc
 import os
+import signal
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -363,3 +365,14 @@ def test_topic_selection_starts_even_as_recorded(batches, dictionary):
     for recorded in ([747.91144, 750.6342, 938.4542], [679.1768, 684.8597, 1072.9636]):
         model.fit_offline(batches)
         assert_allclose(model.get_phi(model_name="nwt").sum(), recorded, rtol=1e-5)
+
+
+def test_ctrl_c_leaves_the_last_whole_update(batches, dictionary):
+    model = artm.ARTM(3, dictionary=dictionary, scores=[artm.PerplexityScore("p")])
+    twin = model.clone()
+    model.fit_offline(batches)
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit_offline(batches, 10**9)
+    twin.fit_offline(batches, len(model.score_tracker["p"].value))
+    assert model.phi_.equals(twin.phi_)

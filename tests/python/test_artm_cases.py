@@ -18,7 +18,7 @@ PLAIN = [case["name"] for case in ALL if not case["quirk"]]
 KEPT = """decorrelator_pairs hierarchy_sparsing smooth_ptdw smooth_ptdw_product theta_polynomial
 topic_segmentation"""
 # Here only scores differ.
-SAME_MODEL = ["scores_all", "transform_unknown_tokens", "tx_type_weights"]
+SAME_MODEL = ["scores_all", "transform_unknown_tokens", "tx_type_weights", "tx_uneven_weights"]
 
 
 def vw_line(document):
@@ -37,14 +37,13 @@ def vw_line(document):
 def datasets(tmp_path_factory):
     folder = tmp_path_factory.mktemp("datasets")
     for name, documents in cases.CORPUS["datasets"].items():
-        if name != "tx_uneven":
-            (folder / f"{name}.vw").write_text("\n".join(map(vw_line, documents)))
-            artm.BatchVectorizer(
-                data_path=folder / f"{name}.vw",
-                data_format="vowpal_wabbit",
-                target_folder=folder / name,
-                batch_size=cases.CORPUS["batch_size"],
-            )
+        (folder / f"{name}.vw").write_text("\n".join(map(vw_line, documents)))
+        artm.BatchVectorizer(
+            data_path=folder / f"{name}.vw",
+            data_format="vowpal_wabbit",
+            target_folder=folder / name,
+            batch_size=cases.CORPUS["batch_size"],
+        )
     return lambda name: artm.BatchVectorizer(data_path=folder / name)
 
 
@@ -148,6 +147,7 @@ def test_matches_bigartm(name, datasets, dictionary):
     for score, recorded in case["scores"].items():
         if (name, score) not in (
             ("tx_type_weights", "perplexity"),
+            ("tx_uneven_weights", "perplexity"),
             ("scores_all", "theta_snippet"),
         ):
             assert_matches(model.master.get_score_array(score), recorded, score)

@@ -115,9 +115,13 @@ def test_dictionaries_are_read_and_written(source, tmp_path):
         dictionary.save(tmp_path / "copy.dict")
 
 
-def test_a_bad_cooccurrence_names_its_line(tmp_path):
-    (tmp_path / "cooc.txt").write_text("|text w000 w001 2 |tag g00:1\n|text w000 nope:1\n")
-    with pytest.raises(ValueError, match="line 2.*'nope'"):
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("|text w000 w001 2 |tag g00:1\n|text w000 nope:1\n", "line 2.*'nope'"), ("", "holds no")],
+)
+def test_bad_cooccurrences_are_refused(text, message, tmp_path):
+    (tmp_path / "cooc.txt").write_text(text)
+    with pytest.raises(ValueError, match=message):
         artm.Dictionary().gather(
             FILES / "train_batches", tmp_path / "cooc.txt", FILES / "vocab.txt"
         )

@@ -124,7 +124,7 @@ void VowpalWabbitLines::CloseTransaction() {
   if (size > 1) {
     const double weight = edges_[first_open_].weight;
     for (size_t x = first_open_ + 1; x < edges_.size(); ++x) {
-      if (edges_[x].weight == 1 || edges_[x].weight == weight) continue;
+      if (bigartm_ || edges_[x].weight == 1 || edges_[x].weight == weight) continue;
       const VertexId vertex = vertices_[vertices_.size() - (edges_.size() - x)];
       throw InvalidArgument("a transaction has one weight, that of its first vertex (" +
                             FormatNumber(weight) + "), but " + Quote(vocabulary_.name(vertex)) +

@@ -110,7 +110,9 @@ def _parameters(model: ARTM) -> tuple[dict[str, Any], dict[str, Any]]:
             ]
         else:
             group, gamma = "regularizers", attributes.get("gamma")
-            rest = [float(attributes.get("tau", 1)), None if gamma is None else float(gamma)]
+            rest = [
+                None if each is None else float(each) for each in (attributes.get("tau"), gamma)
+            ]
         readable[group][part.name] = [str(config), *rest]
         binary[group][part.name] = [
             type(config).__name__,

@@ -172,7 +172,10 @@ def with_pairs(
     core: _core.BigArtmDictionary, path: StrPath, symmetric: bool
 ) -> _core.BigArtmDictionary:
     with _open_text(Path(path), "utf-8") as text:
-        return core.with_pairs_from(text, symmetric)
+        core = core.with_pairs_from(text, symmetric)
+    if not core.num_pairs:
+        raise ArgumentError(f"'{path}' holds no co-occurrences")
+    return core
 
 
 def core_of(dictionary: Dictionary | str | None) -> _core.BigArtmDictionary:
