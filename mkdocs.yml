@@ -81,6 +81,7 @@ nav:
   - API:
       - api/collection.md
       - api/model.md
+      - api/recommending.md
       - api/regularizers.md
       - api/scores.md
       - api/sklearn.md

@@ -67,6 +67,12 @@ def test_recommend_serves_everyone_by_default(run):
     assert set(table(run("topics r -n 1 --format csv")).name) <= set(titles)
 
 
+def test_text_shows_ids_as_they_are(run):
+    pd.read_csv("purchases.csv").eval("product = product + 9000").to_csv("long.csv")
+    run("fit long.csv --container household --columns product --recommend product -k 2 -o long")
+    assert re.search(r"^topic_0 +1 +91\d\d ", run("topics long").out, re.MULTILINE)
+
+
 def test_recommend_takes_ids_queries_or_new_containers(run):
     recommender = ta.Recommender.load("r")
     found = table(run("recommend r --ids 9,7 --given store=north --keep-seen --explain"))

@@ -144,7 +144,10 @@ def shown(value: object) -> str:
 
 def _write_text(table: pd.DataFrame, file: TextIO) -> None:
     columns = [
-        [one_line(shown(cell)) for cell in [name, *cells.astype(object).where(cells.notna(), "")]]
+        [
+            one_line(shown(cell) if isinstance(cell, float) else str(cell))  # an int may be an id
+            for cell in [name, *cells.astype(object).where(cells.notna(), "")]
+        ]
         for name, cells in table.items()
     ]
     widths = [max(map(len, cells)) for cells in columns]
