@@ -31,6 +31,7 @@ plugins:
             docstring_style: auto
             # Docstrings describe several parameters in one entry, and leave types to signatures.
             docstring_options:
+              default: numpy
               per_style_options:
                 google: {warn_unknown_params: false, warn_missing_types: false}
                 numpy: {warn_unknown_params: false, warn_missing_types: false}
@@ -46,7 +47,7 @@ plugins:
 
 nav:
   - Start:
-      - index.md
+      - Overview: index.md
       - installing.md
       - start-transactions.md
       - start-texts.md

@@ -43,14 +43,17 @@ class Collection(FileStorage, TableInput, TextInput, CollectionTools):
 
     @property
     def num_batches(self) -> int:
+        """How many batches `batches` yields."""
         return self._core.num_batches
 
     @property
     def modalities(self) -> list[str]:
+        """The names of its modalities."""
         return self._core.vocabulary.modalities
 
     @property
     def transaction_types(self) -> list[str]:
+        """The names of its transaction types."""
         return self._core.vocabulary.types
 
     @property

@@ -21,7 +21,7 @@ class Dictionary:
 
     A dictionary never changes: its methods return new ones.
 
-    Example:
+    Examples:
         >>> data = Collection.from_texts(["tea for two", "green tea"])
         >>> data.filter(Dictionary(data).filter(min_df=2))
         <Collection of 2 containers, 2 edges and 1 vertices>
@@ -44,6 +44,7 @@ class Dictionary:
 
     @property
     def modalities(self) -> list[str]:
+        """The names of its modalities."""
         return self._core.vocabulary.modalities
 
     @property

@@ -28,10 +28,12 @@ class Summary:
 
     @property
     def num_containers(self) -> int:
+        """The number of containers, empty ones included."""
         return len(self.lengths)
 
     @property
     def empty_containers(self) -> int:
+        """The number of containers of weight 0."""
         return int((self.lengths == 0).sum())
 
     def __repr__(self) -> str:

@@ -94,7 +94,7 @@ class TextInput:
             batch_edges: The size of a batch.
             num_threads: All cores by default. The result does not depend on it.
 
-        Example:
+        Examples:
             >>> Collection.from_texts(["Tea for two.", "Two for tea!"], stop_words=["for"])
             <Collection of 2 containers, 4 edges and 2 vertices>
         """
