@@ -70,6 +70,7 @@ nav:
       - hierarchies.md
       - extending.md
   - Uses:
+      - report.md
       - applications.md
       - search.md
       - segmentation.md

@@ -9,7 +9,7 @@ def test_prints_and_reports_topics_that_a_grocer_would_recognise(capsys, tmp_pat
     groceries.main([])
     printed = capsys.readouterr().out
     topics = [" ".join(text.split()) for text in printed.split("\ntopic_")[1:]]
-    assert len(topics) == 20
+    assert len(topics) == 16
     for together in (["baby foods", "infant formula"], ["cat food", "cat litter"]):
         assert any(all(name in topic for name in together) for topic in topics)
     assert sum("fluid milk" in topic for topic in topics) <= 2

@@ -31,6 +31,7 @@ FULL_WORDS = {
     "snks": "snacks", "ckys": "cookies", "crkr": "crackers", "cndy": "candy", "dsh": "dishes",
     "bn": "beans", "hbc": "care", "pkgd": "packaged", "wtr": "water", "cleang": "cleaning",
     "flvrd": "flavoured", "sply": "supplies", "bkd": "baked", "fd": "food", "jce": "juice",
+    "pnt": "peanut", "btr": "butter",
 }  # fmt: skip
 
 
@@ -97,7 +98,7 @@ def describe(model: ta.MasterModel) -> str:
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--topics", type=int, default=20, help="default: 20")
+    parser.add_argument("--topics", type=int, default=16, help="default: 16")
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
     parser.add_argument("--save", type=Path, metavar="FILE", help="save the model there")
     parser.add_argument(

@@ -47,18 +47,22 @@ function containerPanel({ level, containers }) {
 
 function transactionPanels({ level, transactions }) {
   const mainModality = level.blocks[level.mainBlock].modality;
-  const chip = (index) => {
+  const chip = (index, count) => {
     const { name, block, href } = level.vertices[index];
     const { modality } = level.blocks[block];
-    return modality === mainModality ? el("a.chip.main", { href }, name) : el("a.chip", { href }, el("small", {}, modality), name);
+    const text = count > 1 ? `${name} ×${count}` : name;
+    return modality === mainModality ? el("a.chip.main", { href }, text) : el("a.chip", { href }, el("small", {}, modality), text);
   };
-  const inOrder = (vertices) => [...vertices].sort((a, b) => level.vertices[a].block - level.vertices[b].block);
+  const chips = (vertices) =>
+    [...new Set(vertices)]
+      .sort((a, b) => level.vertices[a].block - level.vertices[b].block)
+      .map((index) => chip(index, vertices.filter((other) => other === index).length));
   const types = [...new Set(transactions.map(([type]) => type))];
   return types.map((type) => {
     const items = transactions
       .filter(([own]) => own === type)
       .map(([, length, vertices]) =>
-        el("div.chips", {}, inOrder(vertices).map(chip), length > vertices.length && figure(`and ${counted(length - vertices.length)} more`)),
+        el("div.chips", {}, chips(vertices), length > vertices.length && figure(`and ${counted(length - vertices.length)} more`)),
       );
     return listPanel(`Typical transactions${type === "default" ? "" : ` (${type})`}`, items);
   });
@@ -94,7 +98,7 @@ function showTopic(topic) {
   $("#topic-title").textContent = titleOf(topic);
   refill($("#topic-facts"), [
     fact(percent(topic.size), "of the data"),
-    topic.coherence !== null && fact(topic.coherence.toFixed(2), "coherence"),
+    topic.coherence !== null && fact((Math.round(100 * topic.coherence) / 100).toFixed(2), "coherence"),
     titleOf(topic) !== topic.name && el("span", {}, topic.name),
   ]);
   showRenaming(false);
