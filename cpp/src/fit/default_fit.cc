@@ -43,7 +43,7 @@ FitShape ShapeOf(const Training& training, const DataScale& scale, const std::ve
   return {.num_edges = training.data.num_edges(),
           .can_sample = topics > 1 && scale.mean_count <= kMostSampledCount,
           .can_regroup = std::ranges::count(movable, true) > 2 && topics <= kMostRegroupedTopics,
-          .sparse_sweeps = Sampler::IsSparse(training),
+          .em_cost = Sampler::EmCost(training),
           .reshapes = Has<EdgeRegularizer>(training.options),
           .max_passes = options.max_passes};
 }

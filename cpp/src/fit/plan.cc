@@ -16,7 +16,6 @@ constexpr double kRegroupings = 3;
 constexpr double kCoolingRounds = 4;
 constexpr double kSamples = 6;
 constexpr double kPolishPasses = 8;
-constexpr double kDearPolishPasses = 2;
 constexpr size_t kSweepsPerRound = 8;
 constexpr size_t kSweepsPerSample = 3;
 constexpr size_t kDrawSweeps = 2;
@@ -29,6 +28,10 @@ constexpr double kLargestSize = 2;
 // the sampler is not heated so far as to forget it.
 constexpr double kLargestSharpenedSize = 1.2;
 constexpr double kHeatAfterSharpening = 0.6;
+// As EM grows dearer, all stages shrink, that of sampling least. From this cost on, sharpened
+// passes at both ends make up for that.
+constexpr double kDearSamplingPower = -0.18;
+constexpr double kDearCost = 2;
 // With fewer passes than this, sampling has no time to pay for its noise.
 constexpr size_t kFewestSampledPasses = 24;
 
@@ -89,27 +92,26 @@ Plan ShortPlan(const FitShape& shape, double size, size_t passes) {
 
 // `size` scales the stages.
 Plan FullPlan(const FitShape& shape, double size, size_t further_passes) {
-  const bool em_is_dear = shape.can_sample && shape.sparse_sweeps;
-  const bool sharpened = size < kLargestSharpenedSize || em_is_dear;
-  Plan plan = Start(em_is_dear  ? 1
-                    : sharpened ? Steps(kSharpenedPasses)
-                                : Steps(kStartPasses * size * size));
-  if (shape.can_regroup && !em_is_dear) {
+  const double cost = shape.can_sample ? shape.em_cost : 1;
+  const bool sharpened = size < kLargestSharpenedSize || cost >= kDearCost;
+  Plan plan = Start(Steps((sharpened ? kSharpenedPasses : kStartPasses * size * size) / cost));
+  if (shape.can_regroup) {
     AddOnline(Steps(kRegroupings * size * size), FitStep::kIfRegrouped, kRegroupMemory, plan);
   }
   if (sharpened) Infer(FitStep::kSharpened, 0, plan);
   if (shape.can_sample) {
-    AddSampling(em_is_dear ? std::min(size, 1.0) : size, sharpened ? kHeatAfterSharpening : 1,
-                further_passes, plan);
+    AddSampling(size * std::pow(cost, kDearSamplingPower), sharpened ? kHeatAfterSharpening : 1,
+                static_cast<size_t>(static_cast<double>(further_passes) / std::pow(cost, 3)), plan);
   } else {
     AddOnline(Steps(kPolishPasses * size), FitStep::kAlways, kLastMemory, plan);
     AddOnline(further_passes, FitStep::kIfImproving, kLastMemory, plan);
   }
   const size_t first_polish = plan.size();
-  AddOnline(Steps(em_is_dear ? kDearPolishPasses * size * size : kPolishPasses * size),
+  AddOnline(Steps(kPolishPasses * size / cost),
             shape.can_sample && !shape.reshapes ? FitStep::kIfSettled : FitStep::kAlways,
             kLastMemory, plan);
   plan.push_back({.kind = FitStep::kOffline});
+  if (cost >= kDearCost) Infer(FitStep::kSharpened, plan.size() - 2, plan);
   // Smoothing p_tdx of topics that have yet to form would keep them from it.
   if (shape.reshapes) Infer(FitStep::kReshaped, first_polish, plan);
   return plan;

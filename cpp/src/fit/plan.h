@@ -45,8 +45,8 @@ struct FitShape {
   size_t num_edges;
   bool can_sample;
   bool can_regroup;
-  bool sparse_sweeps;  // next to them a pass of EM is dear
-  bool reshapes;       // there is a regularizer of p_tdx
+  double em_cost;  // see Sampler::EmCost
+  bool reshapes;   // there is a regularizer of p_tdx
   std::optional<size_t> max_passes;
 };
 

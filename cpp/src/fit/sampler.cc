@@ -36,6 +36,13 @@ std::optional<BlockId> WordBlock(const Training& training) {
   return *best > 0 ? std::optional(static_cast<BlockId>(best - weights.begin())) : std::nullopt;
 }
 
+// What regularizers of Phi add is dense.
+bool IsSparse(const Training& training) {
+  return training.options.num_topics >= kFewestSparseTopics &&
+         !Has<PhiRegularizer>(training.options) && WordBlock(training) &&
+         !RemoteSweeps::Of(training.data);
+}
+
 }  // namespace
 
 Sampler::Sampler(const Training& training, const DataScale& scale, EStep& e_step, MStep& m_step)
@@ -61,11 +68,9 @@ Sampler::Sampler(const Training& training, const DataScale& scale, EStep& e_step
   sparse_.emplace(occurrences, layout_->num_topics());
 }
 
-// What regularizers of Phi add is dense.
-bool Sampler::IsSparse(const Training& training) {
-  return training.options.num_topics >= kFewestSparseTopics &&
-         !Has<PhiRegularizer>(training.options) && WordBlock(training) &&
-         !RemoteSweeps::Of(training.data);
+double Sampler::EmCost(const Training& training) {
+  if (!IsSparse(training)) return 1;
+  return static_cast<double>(training.options.num_topics) / kFewestSparseTopics;
 }
 
 void Sampler::Start(const Round& round) {

@@ -34,8 +34,9 @@ class Sampler {
   // The arguments must outlive it.
   Sampler(const Training& training, const DataScale& scale, EStep& e_step, MStep& m_step);
 
-  // Whether sweeps cost far less than one operation for each edge and topic.
-  static bool IsSparse(const Training& training);
+  // How many times dearer than usual a pass of EM is beside a sweep. It is 1 unless sweeps follow
+  // lists of the nonzero counts.
+  static double EmCost(const Training& training);
 
   // Draws the first topics from the model's Phi.
   void Start(const Round& round);
