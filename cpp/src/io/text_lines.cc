@@ -148,7 +148,8 @@ class Pipeline {
 
 TextSource TextSource::FromFile(const std::filesystem::path& path) {
   const auto file = std::make_shared<InputFile>(path);
-  return {path, [file](std::span<char> buffer) { return file->Read(buffer); }, file->size()};
+  return {PathText(path), [file](std::span<char> buffer) { return file->Read(buffer); },
+          file->size()};
 }
 
 TextSource TextSource::FromString(std::string name, std::string text) {

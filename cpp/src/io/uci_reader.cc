@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "io/file.h"
 #include "io/text_fields.h"
 #include "io/text_import.h"
 #include "io/text_lines.h"
@@ -207,11 +208,12 @@ Collection ReadUci(const fs::path& docword, const ReadOptions& options, const Mo
 }
 
 fs::path FindUciVocabulary(const fs::path& docword) {
-  constexpr std::string_view kDocword = "docword";
-  std::string name = docword.extension() == ".gz" ? docword.stem() : docword.filename();
+  constexpr std::u8string_view kDocword = u8"docword";
+  std::u8string name =
+      (docword.extension() == ".gz" ? docword.stem() : docword.filename()).u8string();
   const size_t at = name.find(kDocword);
-  name = at == name.npos ? name + ".vocab" : name.replace(at, kDocword.size(), "vocab");
-  for (const char* ending : {"", ".gz"}) {
+  name = at == name.npos ? name + u8".vocab" : name.replace(at, kDocword.size(), u8"vocab");
+  for (const char8_t* ending : {u8"", u8".gz"}) {
     const fs::path path = docword.parent_path() / (name + ending);
     if (std::error_code ignored; fs::exists(path, ignored)) return path;
   }
