@@ -56,8 +56,16 @@ std::vector<double> ExpectedCounters(const ModelState& model, const Collection& 
 }
 
 class KernelsTest : public testing::TestWithParam<std::string> {
-  void SetUp() override { setenv("TRANSARTM_ISA", GetParam().c_str(), 1); }
-  void TearDown() override { unsetenv("TRANSARTM_ISA"); }
+  void SetUp() override { Choose(GetParam().c_str()); }
+  void TearDown() override { Choose(""); }
+
+  static void Choose(const char* instruction_set) {
+#ifdef _WIN32
+    _putenv_s("TRANSARTM_ISA", instruction_set);
+#else
+    setenv("TRANSARTM_ISA", instruction_set, 1);
+#endif
+  }
 };
 
 TEST_P(KernelsTest, ProcessBatchFollowsTheEquations) {
