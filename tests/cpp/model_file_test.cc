@@ -116,7 +116,7 @@ TEST_F(ModelFileTest, RefusesEveryCutAndEveryFlippedBit) {
     }
   }
   EXPECT_PRED_FORMAT2(IsSubstring, "goes on after its end", Refusal(good + good));
-  std::ofstream(folder_ / "cut.model") << good.substr(0, good.size() - 1);
+  std::ofstream(folder_ / "cut.model", std::ios::binary) << good.substr(0, good.size() - 1);
   EXPECT_PRED_FORMAT2(IsSubstring, "cut.model' is damaged",
                       MessageOf<FormatError>([&] { ReadModel(folder_ / "cut.model"); }));
 }
