@@ -1,7 +1,12 @@
 #include "data/batch_reader.h"
 
+#include <algorithm>
+
 namespace transartm {
 namespace {
+
+// Consecutive folds of a fit take stripes of the same few batches.
+constexpr size_t kMostKept = 8;
 
 void AppendContainer(const Batch& from, size_t container, Batch& to) {
   const size_t first = from.container_offsets[container];
@@ -18,8 +23,7 @@ void AppendContainer(const Batch& from, size_t container, Batch& to) {
   to.container_offsets.push_back(static_cast<uint32_t>(to.num_edges()));
 }
 
-std::shared_ptr<const Batch> Load(const Collection* data, BatchPart part) {
-  std::shared_ptr<const Batch> whole = data->LoadBatch(part.batch);
+std::shared_ptr<const Batch> Cut(std::shared_ptr<const Batch> whole, const BatchPart& part) {
   if (part.num_stripes == 1) return whole;
   auto stripe = std::make_shared<Batch>();
   if (!whole->edge_offsets.empty()) stripe->edge_offsets = {0};
@@ -38,13 +42,26 @@ std::vector<BatchPart> WholeBatches(size_t first, size_t last) {
 }
 
 std::shared_ptr<const Batch> BatchReader::Read(const BatchPart& part, const BatchPart& next) {
-  if (data_.in_memory()) return Load(&data_, part);
+  if (data_.in_memory()) return Cut(data_.LoadBatch(part.batch), part);
   if (const auto* far = dynamic_cast<const PartSource*>(&data_.source()))
     return far->LoadPart(part);
-  auto batch = ahead_.valid() && ahead_part_ == part ? ahead_.get() : Load(&data_, part);
-  ahead_part_ = next;
-  ahead_ = std::async(std::launch::async, Load, &data_, next);
-  return batch;
+  std::shared_ptr<const Batch> whole = Kept(part.batch);
+  if (!whole) {
+    whole =
+        ahead_.valid() && ahead_index_ == part.batch ? ahead_.get() : data_.LoadBatch(part.batch);
+    if (part.num_stripes > 1) kept_.emplace_back(part.batch, whole);
+    if (kept_.size() > kMostKept) kept_.pop_front();
+  }
+  if (!Kept(next.batch) && !(ahead_.valid() && ahead_index_ == next.batch)) {
+    ahead_index_ = next.batch;
+    ahead_ = std::async(std::launch::async, &Collection::LoadBatch, &data_, next.batch);
+  }
+  return Cut(std::move(whole), part);
+}
+
+std::shared_ptr<const Batch> BatchReader::Kept(size_t index) const {
+  const auto found = std::ranges::find(kept_, index, &KeptBatch::first);
+  return found == kept_.end() ? nullptr : found->second;
 }
 
 std::shared_ptr<const Batch> BatchReader::Read(const BatchPart& part) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <future>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "transartm/collection.h"
@@ -35,8 +37,14 @@ class BatchReader {
   std::shared_ptr<const Batch> Read(const BatchPart& part);
 
  private:
+  using KeptBatch = std::pair<size_t, std::shared_ptr<const Batch>>;
+
+  // Null unless it is one of the last batches from which a stripe was cut.
+  std::shared_ptr<const Batch> Kept(size_t index) const;
+
   const Collection& data_;
-  BatchPart ahead_part_;
+  std::deque<KeptBatch> kept_;
+  size_t ahead_index_ = 0;
   std::future<std::shared_ptr<const Batch>> ahead_;
 };
 
