@@ -50,7 +50,7 @@ def radio(data: Path, corpora: Path, seed: int) -> Task:
 def groceries(data: Path, corpora: Path, seed: int, last_week: int = 44, weeks: int = 9) -> Task:
     """Which products that are new to a household does it buy after `last_week`?"""
     rows = pd.read_csv(corpora / "retail.csv").rename(columns=lambda name: name.removesuffix("_id"))
-    rows = rows[["household", "product", "store", "week", "product_category"]]
+    rows = rows[["household", "product", "store", "week", "product_category", "manufacturer"]]
     train, rows = rows[rows.week <= last_week], rows[rows.week <= last_week + weeks]
     first = rows.sort_values("week", kind="stable").drop_duplicates(["household", "product"])
     new = first[(first.week > last_week) & first.household.isin(train.household)]
