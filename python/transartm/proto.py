@@ -29,11 +29,13 @@ __all__ = [
     "Dictionary",
     "Manifest",
     "Model",
+    "Recommender",
     "matrix",
     "read_batches",
     "read_dictionary",
     "read_manifest",
     "read_model",
+    "read_recommender",
 ]
 
 FORMAT_VERSION = 1
@@ -54,7 +56,9 @@ def _message_classes(*names: str) -> list[Any]:
     ]
 
 
-Batch, Dictionary, Manifest, Model = _message_classes("Batch", "Dictionary", "Manifest", "Model")
+Batch, Dictionary, Manifest, Model, Recommender = _message_classes(
+    "Batch", "Dictionary", "Manifest", "Model", "Recommender"
+)
 
 
 def read_manifest(folder: str | os.PathLike[str]) -> Any:
@@ -75,6 +79,11 @@ def read_batches(folder: str | os.PathLike[str]) -> Iterator[Any]:
 def read_model(path: str | os.PathLike[str]) -> Any:
     """Return a saved model as one `Model` message."""
     return _merge_records(Path(path), "model", Model())
+
+
+def read_recommender(path: str | os.PathLike[str]) -> Any:
+    """Return a saved recommender as one `Recommender` message."""
+    return _merge_records(Path(path), "recommender", Recommender())
 
 
 def read_dictionary(path: str | os.PathLike[str]) -> Any:
