@@ -17,9 +17,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from recommend_tasks import TASKS, Task
 
 import transartm as ta
+from recommend_tasks import TASKS, Task
 
 # A method's name, and what fits it. That returns what gives each query's best items.
 Method = tuple[str, Callable[[], Callable[[], Any]]]
@@ -28,7 +28,9 @@ Method = tuple[str, Callable[[], Callable[[], Any]]]
 def ndcg(task: Task, lists: Any) -> np.ndarray:
     gains = 1 / np.log2(np.arange(2, task.k + 2))
     pairs = zip(lists, task.truth, strict=True)
-    return np.array([np.isin(top, truth) @ gains / gains[: len(truth)].sum() for top, truth in pairs])
+    return np.array(
+        [np.isin(top, truth) @ gains / gains[: len(truth)].sum() for top, truth in pairs]
+    )
 
 
 class Baselines:

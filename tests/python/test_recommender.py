@@ -135,7 +135,7 @@ def test_parents_carry_taste_to_items_that_nobody_shares(rows):
     """Each household has products of its own, so that only their brands connect anything."""
     own = rows[rows["product"] != 999]
     own = own.assign(product=np.arange(len(own)), brand=own["product"] // 100)
-    rec = fit(pd.concat([own, own.head(50)]))
+    rec = fit(pd.concat([own, own.tail(50).assign(household=1000)]))
     assert rec.settings["parents"] == ["brand"]
     top = rec.recommend(range(40), n=5, topics_only=True)
     assert np.mean(own.brand.to_numpy()[top["product"]] == top["query"] % GROUPS) > 0.9

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/hash.h"
+#include "recommend/top_n.h"
 #include "simd/kernels.h"
 
 namespace transartm::recommend {
@@ -12,18 +13,21 @@ namespace {
 
 constexpr size_t kUnits = simd::kHiddenUnits;
 
-constexpr double kSampledUnseen = 150;
-constexpr double kSampledSeen = 30;
-constexpr double kMostHidden = 40;
-// Items are drawn in proportion to this power of their probability.
-constexpr float kSamplingPower = 1.f;
+// By their default score, so many unseen and so many seen items are all sampled. Beyond them the
+// chance falls as 1 / rank.
+constexpr float kSampledRanks = 25;
+// An item's weight in the loss falls likewise, as the top of a list matters most.
+constexpr float kFocusRanks = 200;
+// The items after these share their mean rank.
+constexpr size_t kRanked = 2000;
+constexpr float kMostHidden = 40;
 
 constexpr size_t kSetAsideOneIn = 8;
 constexpr size_t kFewestExamples = 4 * kSetAsideOneIn;
 constexpr size_t kEpochs = 16;
 constexpr size_t kStepExamples = 8;
 constexpr float kRate = 0.02f;
-constexpr float kDecay = 0.02f;
+constexpr float kDecay = 0.1f;
 
 float RoughLog(float x) {
   return static_cast<float>(std::bit_cast<int32_t>(x) - simd::kBitsOfOne) * simd::kRoughLogScale;
@@ -80,7 +84,7 @@ class Backpropagation {
       if (!counts(i)) continue;
       top = std::max(top, scores_[i]);
       hidden += example.items[i].hidden;
-      hidden_scores += example.items[i].hidden ? scores_[i] : 0;
+      hidden_scores += example.items[i].hidden * (scores_[i] - example.items[i].log_weight);
     }
     if (hidden == 0) return 0;
     shares_.resize(scores_.size());
@@ -88,10 +92,10 @@ class Backpropagation {
       total += shares_[i] = counts(i) ? std::exp(scores_[i] - top) : 0;
     }
     // A query with more hidden items tells more, but not in proportion.
-    static const float npow = 0.5f;
-    const float weight = std::pow(hidden, npow);
+    const float weight = std::sqrt(hidden);
     for (size_t i = 0; i < scores_.size(); ++i) {
-      slopes_[i] += weight * (shares_[i] / total - (counts(i) && example.items[i].hidden) / hidden);
+      slopes_[i] +=
+          weight * (shares_[i] / total - (counts(i) ? example.items[i].hidden / hidden : 0));
     }
     return weight * (top + std::log(total) - hidden_scores / hidden);
   }
@@ -200,28 +204,27 @@ void Blend::Score(const Inputs& inputs, size_t padded_items, float* scores) cons
 
 Example SampleExample(const Inputs& inputs, std::span<const float> scores,
                       std::span<const uint8_t> flags, uint64_t seed) {
-  const float top = std::ranges::max(scores);
-  std::vector<float> odds(scores.size());
-  double totals[2] = {1e-30, 1e-30}, hidden[2] = {};  // of unseen and of seen items
-  for (size_t i = 0; i < scores.size(); ++i) {
-    if (flags[i] & kAbsent) continue;
-    totals[flags[i] & kSeen] += odds[i] = std::exp(kSamplingPower * (scores[i] - top));
-    hidden[flags[i] & kSeen] += (flags[i] & kHidden) != 0;
-  }
-  const double scales[2] = {kSampledUnseen / totals[0], kSampledSeen / totals[1]};
-  const double hidden_share = kMostHidden / (hidden[0] + hidden[1]);
+  std::vector<float> ranks(scores.size(), static_cast<float>(kRanked + scores.size()) / 2);
+  float counts[2] = {};  // of unseen and of seen items
+  for (const Weighted& item : TopN(scores, kRanked))
+    ranks[item.id] = ++counts[flags[item.id] & kSeen];
+  const auto is_hidden = [](uint8_t flag) { return (flag & (kHidden | kAbsent)) == kHidden; };
+  const float hidden_share =
+      kMostHidden / static_cast<float>(std::ranges::count_if(flags, is_hidden));
   Example example;
   // Systematic sampling: an item is drawn whenever the chances add up to one more.
-  double chances = UnitFloat(seed);
+  float chances = UnitFloat(seed);
   for (size_t i = 0; i < scores.size(); ++i) {
-    const bool is_hidden =
-        (flags[i] & (kHidden | kAbsent)) == kHidden && UnitFloat(Combine(seed, i)) < hidden_share;
-    const double chance = is_hidden ? 1 : std::min(1.0, odds[i] * scales[flags[i] & kSeen]);
+    if (flags[i] & kAbsent) continue;
+    const float focus = std::min(1.f, kFocusRanks / ranks[i]);
+    // Of many hidden items, those that weigh least are thinned.
+    const bool hidden = is_hidden(flags[i]);
+    const float chance =
+        std::min(1.f, hidden ? std::max(focus, hidden_share) : kSampledRanks / ranks[i]);
     if ((chances += chance) < 1) continue;
     chances -= 1;
-    static const double tail = 1;
     example.items.push_back(
-        {static_cast<float>(-tail * std::log(chance)), is_hidden, (flags[i] & kSeen) != 0});
+        {std::log(focus / chance), hidden ? focus / chance : 0, (flags[i] & kSeen) != 0});
     for (const auto& [values, scale] : inputs.columns) {
       example.inputs.push_back(RoughLog(1 + scale * values[i]));
     }
@@ -238,7 +241,8 @@ Blend LearnBlend(const Blend& start, std::vector<Example> examples, uint64_t see
   const std::vector<float> means = Centre(examples, at.inputs);
   // Data without repeats, such as playlists, cannot teach how to rank seen items.
   const bool repeats = std::ranges::any_of(examples, [](const Example& example) {
-    return std::ranges::any_of(example.items, [](auto item) { return item.hidden && item.seen; });
+    return std::ranges::any_of(example.items,
+                               [](auto item) { return item.hidden > 0 && item.seen; });
   });
   Blend blend = start;
   for (size_t i = at.hidden; i < at.bias; ++i)

@@ -27,8 +27,8 @@ struct Blend {
 // One validation query: its hidden items, and a sample of the rest.
 struct Example {
   struct Item {
-    float log_weight;  // of the number of items that it stands for
-    bool hidden;
+    float log_weight;  // of its weight in the loss, over its chance to be sampled
+    float hidden;      // its weight as a hidden item, or 0
     bool seen;
   };
   std::vector<Item> items;

@@ -29,8 +29,8 @@ Catalog::Parents ParentsOf(const Catalog& catalog, const std::string& modality) 
   std::vector<VertexId> vertices = catalog.item_vertices;
   for (size_t x = 0; x < ledger.edges.num_edges(); ++x) {
     const std::span<const VertexId> edge = ledger.edges.edge(x);
-    const auto parent =
-        std::ranges::find_if(edge, [&](VertexId v) { return ledger.vertices.block_of(v) == block; });
+    const auto parent = std::ranges::find_if(
+        edge, [&](VertexId v) { return ledger.vertices.block_of(v) == block; });
     if (parent == edge.end()) continue;
     for (const VertexId v : edge) {
       if (catalog.meanings[v].kind == Meaning::kItem) vertices[catalog.meanings[v].item] = *parent;

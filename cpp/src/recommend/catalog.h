@@ -44,7 +44,7 @@ struct Catalog {
 
   const Ledger& ledger;
   const RecommenderSettings& settings;
-  size_t num_contexts;  // that get counts
+  size_t num_contexts;            // that get counts
   std::vector<Meaning> meanings;  // by vertex
   std::vector<VertexId> item_vertices;
   std::vector<uint32_t> item_rows;

@@ -61,6 +61,7 @@ Counts::Counts(const Catalog& catalog, std::span<const float> weights, Processor
     sums.Clear();
     inverse_lengths.push_back(1 / std::sqrt(static_cast<float>(histories.traits[d].size() + 1)));
   }
+  regression = ItemRegression(items, popularity[0].first(catalog.num_items()), pool);
 
   const size_t width = catalog.num_contexts;
   uses = Rows<Use>::Grouped(catalog.num_rows(), [&](auto add) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "recommend/histories.h"
+#include "recommend/item_regression.h"
 #include "transartm/matrix.h"
 
 namespace transartm::recommend {
@@ -24,11 +25,13 @@ struct Counts {
   // By row of Phi.
   Rows<uint32_t> holders;
   Rows<Use> uses;
-  Rows<Weighted> context_items;  // the most used first, with their shares
+  Rows<Weighted> context_items;        // the most used first, with their shares
   std::vector<float> context_lengths;  // the Euclidean length of each row above
-  // By container: its distinct items, the latest last, and one over the root of its number of traits.
+  // By container: its distinct items, the latest last, and one over the root of its number of
+  // traits.
   Rows<uint32_t> items;
   std::vector<float> inverse_lengths;
+  ItemRegression regression;
 };
 
 }  // namespace transartm::recommend

@@ -18,6 +18,8 @@ constexpr size_t kMostEvents = 2000;  // of one neighbour
 constexpr size_t kMostVotes = 100'000;
 constexpr size_t kMostUses = 5000;            // of one context
 constexpr size_t kMostContextItems = 20'000;  // of all the contexts of one history
+// An item so many steps before the end of the query is half as good a match as the last.
+constexpr float kHalvingLag = 5;
 // By how much a match counts less with each step along a neighbour's sequence.
 constexpr float kNearDecay = 0.7f;
 constexpr float kFarDecay = 0.95f;
@@ -47,20 +49,21 @@ const Inputs& Evidence::Gather(const Query& query, const float* topic_scores) {
   inputs_.default_weights.clear();
   inputs_.constants.clear();
   used_rows_ = 0;
-  AddShares(topic_scores, 1, 0.5f);
+  AddShares(topic_scores, 1, 0.3f);
   for (size_t k = 0; k < counts_.popularity.rows(); ++k) {
     AddShares(counts_.popularity.data(k), 1, k == 0 ? 0.1f : 0);
   }
   AddOwn(query);
   AddParents(query, topic_scores);
   FindNeighbours(query, false);
-  AddVotes(2, 0.3f);
+  AddVotes(2);
+  AddRegression(inputs_.columns.back());
   for (size_t slot = 0; slot < catalog_.num_contexts; ++slot) AddContext(query, slot);
   if (IsSequential(catalog_.settings)) {
     FindNeighbours(query, true);
     AddSequenceNeighbours(query);
   }
-  AddVotes(4, 0);
+  AddVotes(4);
   return inputs_;
 }
 
@@ -90,14 +93,14 @@ void Evidence::AddConstant(double count) {
 void Evidence::AddOwn(const Query& query) {
   const std::span<const Event> events = query.events();
   float* ever = NewRow();
-  size_t distinct = 0;
+  own_items_.clear();
   for (const Event& event : events) {
-    distinct += ever[event.item] == 0;
+    if (ever[event.item] == 0) own_items_.push_back(event.item);
     ever[event.item] += event.weight;
   }
   AddCounts(ever, 16, 0.2f);
   AddConstant(static_cast<double>(events.size()));
-  AddConstant(static_cast<double>(distinct));
+  AddConstant(static_cast<double>(own_items_.size()));
   if (IsSequential(catalog_.settings)) {
     float* lately = NewRow();
     for (const Event& event : events) lately[event.item] += event.weight * std::exp(-6 * event.age);
@@ -147,9 +150,8 @@ void Evidence::FindNeighbours(const Query& query, bool recent) {
   if (query.histories) {
     for (const auto& [row, recency] : query.histories->traits[query.index]) {
       const std::span<const uint32_t> holders = counts_.holders[row];
-      static const float idf = 0.5f;
       const float weight =
-          (recent ? recency : 1) * std::pow(static_cast<float>(holders.size() + 1), -idf);
+          (recent ? recency : 1) / std::sqrt(static_cast<float>(holders.size() + 1));
       best_possible += weight;
       ForSome(holders, kMostHolders,
               [&](uint32_t d) { similarities_.Add(d, weight * counts_.inverse_lengths[d]); });
@@ -174,7 +176,7 @@ void Evidence::FindNeighbours(const Query& query, bool recent) {
   AddConstant(100 * top / best_possible);
 }
 
-void Evidence::AddVotes(float power, float default_weight) {
+void Evidence::AddVotes(float power) {
   float* votes = NewRow();
   double total = 0;
   for (const auto& [d, similarity] : neighbours_) {
@@ -183,7 +185,24 @@ void Evidence::AddVotes(float power, float default_weight) {
     for (const uint32_t item : items) votes[item] += weight;
     total += weight * static_cast<double>(items.size());
   }
-  AddShares(votes, total, default_weight);
+  AddShares(votes, total);
+}
+
+// The votes again, with half of those of the popular items shared out by the regression.
+void Evidence::AddRegression(simd::Column votes) {
+  float* row = NewRow();
+  std::copy_n(votes.values, catalog_.num_items(), row);
+  const std::vector<uint32_t>& items = counts_.regression.items();
+  counts_.regression.Predict(own_items_, predictions_);
+  double voted = 0, predicted = 0;
+  for (size_t i = 0; i < items.size(); ++i) {
+    voted += row[items[i]];
+    predicted += predictions_[i];
+  }
+  for (size_t i = 0; i < items.size() && predicted > 0; ++i) {
+    row[items[i]] = (row[items[i]] + static_cast<float>(predictions_[i] * voted / predicted)) / 2;
+  }
+  AddCounts(row, votes.scale, 0.6f);
 }
 
 // What stands near, after and before the query's items in the sequences of similar containers.
@@ -192,10 +211,8 @@ void Evidence::AddSequenceNeighbours(const Query& query) {
   const std::span<const Event> own = query.events();
   for (size_t e = 0; e < own.size(); ++e) {
     const size_t holders = counts_.holders[catalog_.item_rows[own[e].item]].size();
-    static const float lagpower = 1.f, lag0 = 5.f;
-    wanted[own[e].item] =
-        std::pow(lag0 / (lag0 + static_cast<float>(own.size() - 1 - e)), lagpower) /
-        std::sqrt(static_cast<float>(holders + 1));
+    wanted[own[e].item] = kHalvingLag / (kHalvingLag + static_cast<float>(own.size() - 1 - e)) /
+                          std::sqrt(static_cast<float>(holders + 1));
   }
   float *near = NewRow(), *after = NewRow(), *before = NewRow();
   double near_total = 0, after_total = 0, before_total = 0;

@@ -37,7 +37,9 @@ class Evidence {
   void AddParents(const Query& query, const float* topic_scores);
   // Sets similarities_ and neighbours_.
   void FindNeighbours(const Query& query, bool recent);
-  void AddVotes(float power, float default_weight);
+  // The items of the neighbours, by this power of their similarity.
+  void AddVotes(float power);
+  void AddRegression(simd::Column votes);
   void AddSequenceNeighbours(const Query& query);
   void AddContext(const Query& query, size_t slot);
 
@@ -51,6 +53,8 @@ class Evidence {
   SparseSums by_row_;
   std::vector<float> by_parent_;
   std::vector<float> matches_;
+  std::vector<uint32_t> own_items_;  // distinct
+  std::vector<float> predictions_;
 };
 
 }  // namespace transartm::recommend

@@ -14,6 +14,11 @@ void SetContexts(const Catalog& catalog, const std::vector<GivenVertex>& all_giv
                  const Monitor& monitor, std::vector<Query>& queries) {
   const RecommenderSettings& settings = catalog.settings;
   for (const GivenVertex& given : all_given) {
+    if (given.modality == settings.time || std::ranges::count(settings.parents, given.modality)) {
+      monitor.Warn("given: " + Quote(given.modality) + " is not used, as it is " +
+                   (given.modality == settings.time ? "the time" : "fixed by the item"));
+      continue;
+    }
     if (settings.contexts.empty()) {
       throw InvalidArgument("given: " + Quote(given.modality) +
                             " is no context; the recommender's transactions have none");

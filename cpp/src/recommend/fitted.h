@@ -60,7 +60,7 @@ class Ranker {
 };
 
 Recommendations AnswerQueries(const Fitted& fitted, std::vector<Query> queries,
-                       const RecommendOptions& options, ProcessorPool& pool,
-                       const Monitor& monitor);
+                              const RecommendOptions& options, ProcessorPool& pool,
+                              const Monitor& monitor);
 
 }  // namespace transartm::recommend

@@ -184,12 +184,12 @@ class Reader {
     options_.num_threads = all_.Count("num_threads", 0);
     CheckOptions(options_);
     if (!all_.values().contains("fit.target")) return;
-    const RecommenderSettings& settings = learnt_.settings = {
-        all_.String("fit.target"),       all_.String("fit.transaction_type"),
-        all_.String("fit.time"),         all_.Strings("fit.parents"),
-        all_.Strings("fit.contexts"),    SplitFrom(all_, "fit.validation"),
-        all_.Count("fit.num_topics", 0), options_.num_starts,
-        all_.Number("fit.power", 0)};
+    const RecommenderSettings& settings =
+        learnt_.settings = {all_.String("fit.target"),       all_.String("fit.transaction_type"),
+                            all_.String("fit.time"),         all_.Strings("fit.parents"),
+                            all_.Strings("fit.contexts"),    SplitFrom(all_, "fit.validation"),
+                            all_.Count("fit.num_topics", 0), options_.num_starts,
+                            all_.Number("fit.power", 0)};
     ledger_.ordered = all_.Flag("fit.ordered");
     RequireRange("power", settings.power, kLeastPower, 1);
     RequireRange("num_topics", static_cast<double>(settings.num_topics), 1, kMaxTopics);

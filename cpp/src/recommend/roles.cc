@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/text.h"
@@ -18,6 +19,10 @@ namespace {
 constexpr double kNearlyAll = 0.98;
 // Contexts are hidden whole if a transaction's own is on average less of its container than this.
 constexpr double kSmallContext = 0.25;
+// Fewer repeated items could agree with a context by chance.
+constexpr double kFewestRepeats = 20;
+// The share of repeats from which histories count as habits rather than as lists.
+constexpr double kHabitShare = 0.15;
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
@@ -99,7 +104,7 @@ bool IsParent(const Ledger& ledger, BlockId target, BlockId block) {
     same += last[item] == other;
     last[item] = other;
   }
-  return again > 0 && same >= kNearlyAll * again;
+  return again >= kFewestRepeats && same >= kNearlyAll * again;
 }
 
 // Whether containers list their items by id or name, as the rows of a matrix do, so that the order
@@ -124,6 +129,24 @@ bool IsSortedByItem(const Ledger& ledger, BlockId target) {
   }
   return std::ranges::any_of(
       rising, [&](double count) { return std::max(count, pairs - count) >= kNearlyAll * pairs; });
+}
+
+// Whether containers come back to their items, as households do. Without times, the end of one such
+// history is contemporary with the middle of others, which would give its fashions away.
+bool HasHabits(const Ledger& ledger, BlockId target) {
+  const Batch& edges = ledger.edges;
+  std::vector<uint32_t> last_holder(ledger.vertices.size(), kNone);
+  double repeats = 0, total = 0;
+  for (uint32_t d = 0; d < ledger.size(); ++d) {
+    for (size_t x = edges.container_offsets[d]; x < edges.container_offsets[d + 1]; ++x) {
+      const VertexId item = VertexOf(ledger, x, target);
+      if (item == kNone) continue;
+      ++total;
+      repeats +=
+          std::exchange(last_holder[item], d) == d || (!ledger.ordered && edges.weights[x] >= 2);
+    }
+  }
+  return repeats > kHabitShare * total;
 }
 
 bool HasSmallContexts(const Ledger& ledger, const std::vector<BlockId>& contexts) {
@@ -221,8 +244,8 @@ RecommenderSettings FindRoles(const Ledger& ledger, const RecommenderOptions& op
   settings.validation = options.validation != kAuto          ? options.validation
                         : !settings.time.empty()             ? kTime
                         : HasSmallContexts(ledger, contexts) ? kContexts
-                        : IsSortedByItem(ledger, target)     ? kRandom
-                                                             : kLast;
+                        : IsSortedByItem(ledger, target) || HasHabits(ledger, target) ? kRandom
+                                                                                      : kLast;
   if (settings.validation == kTime && settings.time.empty()) {
     throw InvalidArgument("validation by time needs a modality of times; name it with `time`");
   }

@@ -19,6 +19,9 @@ constexpr size_t kWindowEdgesPerThread = 8192;
 constexpr size_t kLoneWindowEdges = 64;
 constexpr size_t kTaskContainers = 8;
 constexpr size_t kTaskRows = 1024;
+// A context that containers stick to, such as a store, is tempered further, or the topics would
+// become the stores.
+constexpr float kLastingContextPower = 0.25f;
 // An item with this weight takes half of its topics from its parent.
 constexpr float kParentWeight = 3;
 
@@ -155,8 +158,7 @@ Start TemperedEm::Fresh(float power, uint64_t seed, size_t passes) {
   ForEachRow(raised_theta_.rows(), pool_, [&](size_t d) {
     for (size_t t = 0; t < raised_theta_.columns(); ++t) {
       const float draw = UnitFloat(Combine(Combine(seed, d), t));
-      static const float sharp = 1.5f;
-      raised_theta_[d][t] = std::pow(draw, -sharp);
+      raised_theta_[d][t] = std::pow(draw, -1.5f);
     }
   });
   for (size_t pass = 0; pass < passes; ++pass) Pass(start, power, false);
@@ -248,9 +250,17 @@ void TemperedEm::Normalise(Start& start) {
       scales[b][t] = static_cast<float>(1 / (totals[b * stride + t] + kFloor));
     }
   }
+  std::vector<float> powers;
+  for (const auto& [type, modality] : catalog_.ledger.vertices.blocks()) {
+    const RecommenderSettings& settings = catalog_.settings;
+    const bool is_lasting_context = settings.validation != ValidationSplit::kContexts &&
+                                    type == settings.transaction_type &&
+                                    modality != settings.target;
+    powers.push_back(is_lasting_context ? kLastingContextPower : 1);
+  }
   ForEachRow(blocks.size(), pool_, [&](size_t row) {
-    kernels.ranking.raise(counts_.data(row), scales.data(blocks[row]), kFloor, start.power, stride,
-                          start.raised.data(row));
+    kernels.ranking.raise(counts_.data(row), scales.data(blocks[row]), kFloor,
+                          start.power * powers[blocks[row]], stride, start.raised.data(row));
     std::ranges::fill(counts_[row], 0.f);
   });
 }

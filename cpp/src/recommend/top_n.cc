@@ -1,6 +1,7 @@
 #include "recommend/top_n.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "simd/kernels.h"
@@ -125,7 +126,8 @@ std::vector<Weighted> TopN(std::span<const float> scores, size_t n,
     }
   } else {
     const auto find = simd::ActiveKernels().ranking.find_above;
-    for (size_t i = 0; (i = find(scores.data(), i, scores.size(), threshold)) < scores.size(); ++i) {
+    for (size_t i = 0; (i = find(scores.data(), i, scores.size(), threshold)) < scores.size();
+         ++i) {
       offer(i);
     }
   }
@@ -158,10 +160,9 @@ std::vector<uint32_t> FindGiven(const GivenVertex& given, size_t num_queries,
                                 const std::function<uint32_t(std::string_view)>& find,
                                 const Monitor& monitor) {
   if (given.names.size() != 1 && given.names.size() != num_queries) {
-    throw InvalidArgument("given: " + Quote(given.modality) +
-                          " needs one vertex, or one for each of the " +
-                          std::to_string(num_queries) + " queries, not " +
-                          std::to_string(given.names.size()));
+    throw InvalidArgument(
+        "given: " + Quote(given.modality) + " needs one vertex, or one for each of the " +
+        std::to_string(num_queries) + " queries, not " + std::to_string(given.names.size()));
   }
   std::vector<uint32_t> ids;
   std::vector<std::string> unknown;

@@ -3,7 +3,6 @@
 #include <functional>
 #include <span>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "parallel/processor_pool.h"

@@ -16,8 +16,10 @@ namespace {
 constexpr size_t kFreshPasses = 20;
 constexpr size_t kFurtherPasses = 3;
 // In hundredths. The search starts with two neighbours, and walks on while that helps.
-constexpr int kPowers[] = {60, 68, 76, 84, 92, 100};
-constexpr size_t kFirstPower = 2;
+constexpr int kPowers[] = {44, 52, 60, 68, 76, 84, 92, 100};
+constexpr size_t kFirstPower = 3;
+constexpr double kAlwaysAffordableTopics = 128;
+constexpr double kMostEdgesTimesTopics = 1e8;
 constexpr size_t kPowerQueries = 600;
 constexpr size_t kPowerRanks = 50;
 constexpr size_t kMostQueries = 3000;
@@ -28,10 +30,11 @@ constexpr size_t kFewestQueries = 500;
 
 enum Stream : uint64_t { kSplit, kQuestions, kStarts, kSamples, kBlend };
 
-// About the root of the number of edges over two, in whole vectors.
+// Half the root of the number of edges, in whole vectors, but fewer where that would take long.
 size_t DefaultTopics(const Catalog& catalog) {
   const double edges = static_cast<double>(catalog.ledger.edges.num_edges());
-  const size_t topics = std::clamp<size_t>(std::sqrt(edges) / 2, 2, 128);
+  const double affordable = std::max(kAlwaysAffordableTopics, kMostEdgesTimesTopics / edges);
+  const auto topics = static_cast<size_t>(std::clamp(std::sqrt(edges) / 2, 2.0, affordable));
   return topics < Matrix::kRowMultiple ? topics : Matrix::StrideFor(topics);
 }
 
@@ -86,7 +89,7 @@ class Trainer {
     const Questions questions[2] = {
         examiner.Ask(false, std::min(affordable, kMostQueries), pool_),
         examiner.Ask(true,
-                     std::min(affordable, by_contexts ? kMostContextQueries : kMostQueries / 2),
+                     std::min(affordable, by_contexts ? kMostContextQueries : kMostQueries / 3),
                      pool_)};
     FitStarts(kept, questions[by_contexts]);
     const Topics topics(catalog_, {starts_.begin(), starts_.end()}, pool_);
@@ -133,7 +136,7 @@ class Trainer {
     while (starts_.size() < options_.num_starts) add_start(power());
   }
 
-  // The NDCG of one start. Seen items take part if most hidden ones are repeats.
+  // The NDCG of one start. Seen items take part if the question is which of them suit a context.
   double Quality(const Counts& kept, std::shared_ptr<const Start> start,
                  const Questions& questions) {
     const std::span queries =

@@ -10,8 +10,9 @@
 namespace transartm::recommend {
 namespace {
 
-// Of all transactions, where times or contexts are hidden.
-constexpr float kHiddenShare = 0.12f;
+// Of all transactions. A shorter time would make passing fashions look lasting.
+constexpr float kHiddenTime = 0.2f;
+constexpr float kHiddenContexts = 0.12f;
 // Otherwise this share of each of some containers.
 constexpr float kHiddenOfContainer = 0.3f;
 constexpr double kMostContainers = 3000;
@@ -45,7 +46,7 @@ void HideLatest(const Catalog& catalog, Holdout& holdout) {
   const Batch& edges = catalog.ledger.edges;
   const Clock clock(catalog, edges.weights);
   for (size_t x = 0; x < edges.num_edges(); ++x) {
-    if (clock.Age(TimeOf(edges.edge(x), catalog.meanings)) < kHiddenShare) Hide(x, holdout);
+    if (clock.Age(TimeOf(edges.edge(x), catalog.meanings)) < kHiddenTime) Hide(x, holdout);
   }
 }
 
@@ -56,7 +57,7 @@ void HideContexts(const Catalog& catalog, uint64_t seed, Holdout& holdout) {
       if (!HasItem(catalog, x)) continue;
       uint64_t draw = Combine(seed, d);
       for (const uint32_t row : ContextsOf(catalog, x)) draw = Combine(draw, row);
-      if (UnitFloat(draw) < kHiddenShare) Hide(x, holdout);
+      if (UnitFloat(draw) < kHiddenContexts) Hide(x, holdout);
     }
   }
 }
