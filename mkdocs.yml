@@ -61,6 +61,7 @@ nav:
       - texts.md
       - collections.md
       - large-data.md
+      - dask.md
   - Models:
       - model.md
       - fitting.md
