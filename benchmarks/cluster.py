@@ -13,7 +13,7 @@ import math
 import statistics
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -118,14 +118,14 @@ def agreement(client: Client, folder: Path) -> None:
             print(f"| {name} | {label} | {', '.join(gaps)} |")
 
 
-def quality(client: Client, folder: Path) -> None:
+def quality(client: Client, folder: Path, name: str, shards: Sequence[int]) -> None:
     import corpora
     import measures
 
-    corpus = corpora.load("news", folder)
+    corpus = corpora.load(name, folder)
     data = ta.Collection.from_counts(corpus.train, batch_edges=corpus.train.nnz // max(SHARDS))
     print("| Shards | Perplexity | NPMI | MB | CPU s: client, workers |")
-    for count in (0, *SHARDS):
+    for count in (0, *shards):
         source = ta.distribute(data, client, num_shards=count) if count else data
         model = ta.MasterModel(QUALITY_TOPICS, num_threads=1)
         cost = measure(client, lambda model=model, source=source: model.fit(source))
@@ -146,6 +146,8 @@ def main() -> None:
     parser.add_argument("case", choices=["speed", "traffic", "agreement", "quality"])
     parser.add_argument("--corpora", type=Path, required=True, help="as corpora.py builds them")
     parser.add_argument("--seconds", type=float, default=PASS_SECONDS, help="of a pass, for speed")
+    parser.add_argument("--corpus", default="news", help="for quality")
+    parser.add_argument("--shards", type=int, nargs="+", default=SHARDS, help="for quality")
     arguments = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -161,9 +163,10 @@ def main() -> None:
     ):
         if arguments.case == "speed":
             speed(client, arguments.corpora, Path(scratch), arguments.seconds)
+        elif arguments.case == "quality":
+            quality(client, arguments.corpora, arguments.corpus, arguments.shards)
         else:
-            cases = {"traffic": traffic, "agreement": agreement, "quality": quality}
-            cases[arguments.case](client, arguments.corpora)
+            {"traffic": traffic, "agreement": agreement}[arguments.case](client, arguments.corpora)
 
 
 if __name__ == "__main__":

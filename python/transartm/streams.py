@@ -140,6 +140,8 @@ class Streaming(Settings):
         """
         require_count("passes", passes or 0)
         require_count("max_vertices", max_vertices or 0)
+        if past is not None and _core.cluster_of(core_of(data)):
+            raise ValueError("past cannot go with a collection on a cluster; save it and read that")
         with ProgressBar("partial_fit") as progress:
             _core.partial_fit(
                 self._core,

@@ -254,6 +254,9 @@ def test_bad_sources_are_named(client, data, tmp_path, monkeypatch):
         model().fit(data, client="scheduler")
     with pytest.raises(ValueError, match="num_shards"):
         ta.distribute(data, client, num_shards=0)
+    fitted = model().fit_offline(data, 1)
+    with pytest.raises(ValueError, match="past cannot go"):
+        fitted.partial_fit(ta.distribute(data, client), past=ta.ThetaTracker(fitted))
     monkeypatch.setattr(_core, "version", lambda: "0.0.1")
     with pytest.raises(RuntimeError, match="but the client 0.0.1"):
         model().fit_offline(data, client=client)
