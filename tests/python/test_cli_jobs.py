@@ -125,6 +125,9 @@ def test_an_options_file_gives_what_python_gives(run):
         [fit]
         output = "shop.model"
 
+        [import]
+        output = "batches"
+
         [topics]
         top = 1
         format = "csv"
@@ -150,8 +153,8 @@ def test_an_options_file_gives_what_python_gives(run):
 
     # The same file serves the other commands, and data to which its columns do not apply.
     assert len(table(run("topics job/shop.model --options job/shop.toml"))) == 3 * 2
-    run("import purchases.csv --options job/shop.toml -o batches")
-    run("fit batches --options job/shop.toml -k 2 --seed 0")
+    run("import purchases.csv --options job/shop.toml")
+    run("fit job/batches --options job/shop.toml -k 2 --seed 0")
     assert (ta.load("job/shop.model").seed, ta.load("job/shop.model").num_topics) == (0, 2)
 
 

@@ -59,9 +59,8 @@ class _Parser(argparse.ArgumentParser):
     def shorten_usage(self) -> None:
         """Keep a list of dozens of options from standing above the description."""
         formatter = argparse.HelpFormatter(self.prog)
-        formatter.add_usage(
-            None, [each for each in self._actions if not each.option_strings], [], ""
-        )
+        needed = [each for each in self._actions if each.required or not each.option_strings]
+        formatter.add_usage(None, needed, [], "")
         self.usage = f"{formatter.format_help().strip()} [options]"
 
     def error(self, message: str) -> NoReturn:

@@ -37,11 +37,24 @@ def parse(
     """
     longest = {each.dest: max(each.option_strings, key=len, default="") for each in parser._actions}
     parser.set_defaults(option_names=longest)
+    required = [each for each in parser._actions if each.required and each.option_strings]
+    for action in required:
+        action.required = False  # the file may give it
     arguments = parser.parse_intermixed_args(argv)
     arguments.inherited = set()
-    if arguments.options is None:
-        return arguments
-    shared, own = _read(arguments.options, parser, command, commands)
+    if arguments.options is not None:
+        arguments = _merged(parser, argv, *_read(arguments.options, parser, command, commands))
+    if missing := [longest[each.dest] for each in required if not getattr(arguments, each.dest)]:
+        raise UsageError(f"{' and '.join(missing)} must be given")
+    return arguments
+
+
+def _merged(
+    parser: argparse.ArgumentParser,
+    argv: Sequence[str],
+    shared: dict[str, Any],
+    own: dict[str, Any],
+) -> argparse.Namespace:
     from_file = shared | own
     # An attribute that exists gets no default, so what is still None was not on the command line.
     arguments = parser.parse_intermixed_args(argv, argparse.Namespace(**dict.fromkeys(from_file)))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from transartm._replacing import scratch_folder
 from transartm.cli import _input, _output
-from transartm.cli._messages import UsageError, report
+from transartm.cli._messages import report
 from transartm.cli._values import add_threads
 
 EXAMPLES = """\
@@ -21,7 +21,7 @@ EXAMPLES = """\
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="required")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     _input.add_overwrite(parser)
     _input.add_data(parser, batches=False)
     _input.add_columns(parser)
@@ -29,8 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if (path := arguments.output) is None:
-        raise UsageError("--output must name the folder to write")
+    path = arguments.output
     if path.name.lower().removesuffix(".gz").endswith(".vw"):
         _output.check_writable(path, _input.inputs_of(arguments))
         with scratch_folder(path) as scratch:

@@ -23,8 +23,8 @@ EXAMPLES = """\
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--train", type=Path, metavar="FOLDER", help="required: where the training part goes")
-    add("--test", type=Path, metavar="FOLDER", help="required: where the held-out part goes")
+    add("--train", type=Path, required=True, metavar="FOLDER", help="where the training part goes")
+    add("--test", type=Path, required=True, metavar="FOLDER", help="where the held-out part goes")
     _input.add_overwrite(parser)
     add_threads(parser)
     add = parser.add_argument_group("what to hold out").add_argument
@@ -50,8 +50,6 @@ def _moment(text: str) -> float | str:
 
 def run(arguments: argparse.Namespace) -> None:
     folders = arguments.train, arguments.test
-    if None in folders:
-        raise UsageError("--train and --test must name the folders to write")
     ways = arguments.last, arguments.after, arguments.share or arguments.by
     if sum(way is not None for way in ways) > 1:
         raise UsageError("give either --last, or --after, or --share and --by")

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--trials", type=Path, metavar="FILE", help="write the trials there, not as text")
     add_threads(parser)
     add = parser.add_argument_group("the search").add_argument
-    add("--vary", type=pair(_axis), action=ByName, metavar="SETTING=VALUES", help="required")
+    add("--vary", type=pair(_axis), action=ByName, required=True, metavar="SETTING=VALUES")
     add("--objective", type=_objective, metavar="MEASURE",
         help="perplexity (default), npmi, umass, diversity, a score as in --score, or a ranking "
         "metric such as ndcg@10 (default with --recommend) or recall@100")  # fmt: skip
@@ -68,8 +68,6 @@ def _objective(text: str) -> Any:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not arguments.vary:
-        raise UsageError("--vary must name a setting and its values")
     search = {name: getattr(arguments, name) for name in _GRID if getattr(arguments, name)}
     if arguments.optuna:
         if search:
