@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.json_format import ParseDict
 
 import transartm as ta
 from stored_files import FIXTURES, contents, record_file, words, write_folder
@@ -27,6 +28,11 @@ VOCABULARY = {
 }
 
 
+def message_of(kind, **fields):
+    """Unlike the constructor, this takes dicts within maps on protobuf 4 too."""
+    return ParseDict(fields, kind())
+
+
 def full_batch():
     return proto.Batch(
         format_version=1,
@@ -39,7 +45,8 @@ def full_batch():
 
 
 def full_manifest():
-    return proto.Manifest(
+    return message_of(
+        proto.Manifest,
         format_version=1,
         metadata=METADATA,
         ordered=True,
@@ -55,7 +62,8 @@ def full_manifest():
 
 def full_model_records():
     """The model of tests/cpp/model_file_test.cc, which checks our codec against the same file."""
-    head = proto.Model(
+    head = message_of(
+        proto.Model,
         format_version=1,
         topic_names=["drinks", "food"],
         metadata=METADATA,

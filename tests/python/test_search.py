@@ -83,7 +83,7 @@ def test_of_equally_typical_containers_the_longest_comes_first():
 def test_similar_vertices_follow_their_definition(model):
     counts = model.get_counts().astype(float)
     roots = np.sqrt(
-        (counts + counts.sum() / counts.sum(axis=None)).div(counts.sum(axis=1) + 1, axis=0)
+        (counts + counts.sum() / counts.sum().sum()).div(counts.sum(axis=1) + 1, axis=0)
     )
     word = counts.sum(axis=1).idxmax()
     expected = (roots @ roots.loc[word]).drop(word)[counts.sum(axis=1) > 0]

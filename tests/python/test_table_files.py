@@ -240,8 +240,10 @@ def test_every_holder_of_a_table_gives_the_same_collection_and_ids(tmp_path, nam
             assert data.container_ids.tolist() == ids.tolist(), other
 
 
-def test_a_zone_decides_the_day_in_every_holder(tmp_path):
+@pytest.mark.parametrize("unit", ["us", "ns"])
+def test_a_zone_decides_the_day_in_every_holder(tmp_path, unit):
     table = pd.DataFrame({"c": 1, "t": pd.DatetimeIndex(["2024-01-01 00:30"], tz="Asia/Tokyo")})
+    table["t"] = table["t"].dt.as_unit(unit)
     table.to_parquet(tmp_path / "t.parquet")
     for other in (pa.table(table), pl.from_pandas(table), tmp_path / "t.parquet"):
         data = Collection.from_table(other, "c", ["t"], dates={"t": "day"})
@@ -276,8 +278,9 @@ def test_tables_need_neither_pyarrow_nor_scipy(tmp_path):
     table.to_csv(tmp_path / "t.csv")
     script = """
 import sys
-sys.modules.update(pyarrow=None, scipy=None, pytz=None)
+sys.modules.update(pyarrow=None, scipy=None)
 import pandas, polars, transartm
+sys.modules.setdefault("pytz", None)  # which only pandas 2 brings
 tables = ["t.parquet", "t.csv", pandas.read_csv("t.csv"), polars.read_parquet("t.parquet")]
 data = transartm.Collection.from_table(tables, "c", ["x", "y"])
 assert (len(data), data.num_edges, data.empty_cells) == (2, 2, {"x": 4})

@@ -60,6 +60,8 @@ class ParquetSource(source.Source):
         if read := self._exact_type(position):
             exact = [read(cell) if isinstance(cell, str) else None for cell in cells.tolist()]
             return pd.Series(exact, dtype=object)
+        if self._schema[position][1] == "TIMESTAMPTZ_NS" and cells.dt.tz is None:
+            cells = cells.dt.tz_localize("UTC")  # DuckDB hands these over without their zone
         if isinstance(cells.dtype, pd.DatetimeTZDtype):
             cells = cells.dt.tz_convert(self._zones.get(self._schema[position][0], "UTC"))
         return cells
