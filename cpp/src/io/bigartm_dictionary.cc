@@ -68,8 +68,8 @@ void TokenDictionary::SetPairs(std::vector<Pair> unsorted) {
   }
   const auto key = [](const Pair& pair) { return uint64_t{pair.first} << 32 | pair.second; };
   std::ranges::stable_sort(unsorted, {}, key);
-  unsorted.erase(std::ranges::unique(unsorted, {}, key).begin(), unsorted.end());
-  pairs = std::move(unsorted);
+  pairs.clear();
+  std::ranges::unique_copy(unsorted, std::back_inserter(pairs), {}, key);
 }
 
 std::optional<VertexId> TokenDictionary::Find(std::string_view class_id,
@@ -79,8 +79,8 @@ std::optional<VertexId> TokenDictionary::Find(std::string_view class_id,
 }
 
 std::span<const TokenDictionary::Pair> TokenDictionary::PairsOf(VertexId first) const {
-  const auto found = std::ranges::equal_range(pairs, first, {}, &Pair::first);
-  return {found.begin(), found.end()};
+  return {std::ranges::lower_bound(pairs, first, {}, &Pair::first),
+          std::ranges::upper_bound(pairs, first, {}, &Pair::first)};
 }
 
 TokenDictionary TokenDictionary::Filter(const TokenFilter& filter) const {

@@ -80,7 +80,8 @@ void EdgeLikelihood::Compute(std::span<const VertexId> edge, double weight,
     const Vertex& vertex = vertices_[v];
     double own = 0, noise = 0;
     if (!posterior.empty()) {
-      const size_t copies = std::ranges::equal_range(product.sorted, v).size();
+      const auto [first, last] = std::equal_range(product.sorted.begin(), product.sorted.end(), v);
+      const auto copies = static_cast<size_t>(last - first);
       // Online EM keeps less than the data's whole weight.
       own = weight * static_cast<double>(copies) *
             std::min(factor * adjustment_.counted_share,

@@ -237,7 +237,7 @@ std::vector<TopicSeed> FindTopicSeeds(const MasterModel& model, const Collection
     }
     if (!best || best->gain() < options.min_gain * num_edges) break;
     std::erase(order, best->first());
-    std::ranges::stable_partition(order, [&](size_t d) { return !best->holds(d); });
+    std::stable_partition(order.begin(), order.end(), [&](size_t d) { return !best->holds(d); });
     best->Join(containers);
     seeds.push_back(best->counts());
   }
