@@ -65,6 +65,7 @@ nav:
   - Models:
       - model.md
       - fitting.md
+      - streams.md
       - choosing-regularizers.md
       - regularizers.md
       - scores.md
@@ -72,6 +73,7 @@ nav:
       - extending.md
   - Uses:
       - report.md
+      - prediction.md
       - applications.md
       - search.md
       - segmentation.md

@@ -27,6 +27,7 @@ START_DAYS = 3
 FIRST_TEST_DAY = pd.Timestamp("1987-03-23")
 FEWEST_STORIES = 100  # of a day that is scored
 CAP = 10_000
+REPORT_EVERY = 4000  # updates of the endless stream
 DECAYS = (1, 0.95, 0.9, 0.85, 0.8)
 
 
@@ -84,10 +85,10 @@ def compare(data: Path, refit_every: int) -> None:
     for options in ({"passes": 1}, {}, best, {**best, "max_vertices": CAP}):
         ratios, times = [], []
         for day, (model, seconds) in follow(start, days, test, **options).items():
-            # Both are scored on the words that both know.
-            counts, words = days[day].to_counts(vocabulary=model.get_phi().index)
-            shared = ta.Collection.from_counts(counts, words)
-            ratios.append(model.perplexity(shared, True) / refits[day][0].perplexity(shared, True))
+            # Under a cap, the refit's topics are cut to the same words.
+            refit = refits[day][0]
+            refit = copy.copy(refit).set_phi(refit.get_phi().loc[model.get_phi().index])
+            ratios.append(model.perplexity(days[day], True) / refit.perplexity(days[day], True))
             times.append(seconds)
         name = ", ".join(f"`{key}={value}`" for key, value in options.items()) or "defaults"
         print(
@@ -119,7 +120,7 @@ def endless(updates: int) -> None:
         data = ta.Collection.from_counts(counts, words, ids=range(50 * update, 50 * update + 50))
         model.partial_fit(data, 0.99, max_vertices=5000)
         tracker.update(data)
-        if update % (updates // 4) == 0:
+        if update % REPORT_EVERY == 0 or update == updates:
             each = (time.process_time() - began) / (update - done) * 1000
             print(f"| {update:,} | {resident_megabytes():.1f} MB | {each:.1f} |")
             began, done = time.process_time(), update
@@ -130,7 +131,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--data", type=Path, help="folder of the raw data sets")
-    parser.add_argument("--refit-every", type=int, default=3, help="of the test days; default: 3")
+    parser.add_argument("--refit-every", type=int, default=2, help="of the test days; default: 2")
     parser.add_argument("--endless", type=int, metavar="UPDATES", help="measure memory instead")
     options = parser.parse_args()
     if options.endless:

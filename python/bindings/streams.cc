@@ -5,6 +5,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "common.h"
+#include "transartm/limits.h"
 #include "transartm/surprise.h"
 
 namespace transartm::python {
@@ -113,6 +114,7 @@ void BindSurprise(py::module_& module) {
 }  // namespace
 
 void BindStreams(py::module_& module) {
+  module.attr("MAX_TOPICS") = kMaxTopics;
   BindTracker(module);
   BindSurprise(module);
   module.def("partial_fit", &PartialFit, "model"_a, "data"_a, "decay"_a, "passes"_a,

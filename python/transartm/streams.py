@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
     from transartm.model import MasterModel
 
-_MOST_TOPICS = 65_000
-
 
 class ThetaTracker:
     """Theta of containers whose transactions come a few at a time.
@@ -183,8 +181,11 @@ def _topic_names(topics: int | Sequence[str]) -> list[str]:
     if isinstance(topics, str):
         return [topics]
     if isinstance(topics, Iterable):
-        return list(topics)
+        names = list(topics)
+        if not all(isinstance(name, str) for name in names):
+            raise TypeError(f"new_topics must be a number or a list of names, not {names!r:.80}")
+        return names
     require_count("new_topics", topics)
-    if topics > _MOST_TOPICS:
-        raise ValueError(f"new_topics must be at most {_MOST_TOPICS}, not {topics}")
+    if topics > _core.MAX_TOPICS:
+        raise ValueError(f"new_topics must be at most {_core.MAX_TOPICS}, not {topics}")
     return [""] * topics
