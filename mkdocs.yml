@@ -74,6 +74,7 @@ nav:
   - Uses:
       - report.md
       - prediction.md
+      - recommending.md
       - applications.md
       - search.md
       - segmentation.md

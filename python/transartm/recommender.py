@@ -190,8 +190,11 @@ class Recommender:
         frame = _top_n.to_frame(result, items)
         if reasons:
             ids = items.tolist()
-            frame["topics"] = [{f"topic_{t}": share for t, share in row} for row in result.topics]
-            frame["history"] = [{ids[i]: share for i, share in row} for row in result.history]
+            why: dict[str, Any] = {
+                "topics": [{f"topic_{t}": share for t, share in row} for row in result.topics],
+                "history": [{ids[i]: share for i, share in row} for row in result.history],
+            }
+            return frame.assign(**why)
         return frame
 
     def top_items(self, n: int = 10) -> pd.DataFrame:
