@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from transartm import _core, _ids
+from transartm._collection_part import CollectionPart
 from transartm._extras import needs_extra
 from transartm._output import Folder, Output
 from transartm._progress import ProgressBar
@@ -27,13 +28,8 @@ _SPLITS = {
 }
 
 
-class CollectionTools:
+class CollectionTools(CollectionPart):
     """A part of `Collection`."""
-
-    if TYPE_CHECKING:
-
-        def __init__(self, core: _core.Collection) -> None:
-            self._core = core
 
     def summary(self) -> Summary:
         """Return the sizes by transaction type and modality, and the containers' lengths."""

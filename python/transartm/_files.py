@@ -11,9 +11,10 @@ import os
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, Self
 
 from transartm import _core
+from transartm._collection_part import CollectionPart
 from transartm._progress import ProgressBar
 
 StrPath = str | os.PathLike[str]
@@ -36,18 +37,12 @@ _OTHER_MARKS = {
 }
 
 
-_Self = TypeVar("_Self", bound="FileStorage")
-
-
-class FileStorage:
+class FileStorage(CollectionPart):
     """The methods of `Collection` that read and write files."""
-
-    def __init__(self, core: _core.Collection) -> None:
-        self._core = core
 
     @classmethod
     def read(
-        cls: type[_Self],
+        cls,
         path: StrPath,
         *,
         format: TextFormat | None = None,
@@ -59,7 +54,7 @@ class FileStorage:
         folder: StrPath | None = None,
         overwrite: bool = False,
         num_threads: int | None = None,
-    ) -> _Self:
+    ) -> Self:
         """Read a Vowpal Wabbit or UCI file, gzipped or not, or open a folder that `save` wrote.
 
         A folder's batches stay on disk and are read as they are needed.
@@ -103,7 +98,7 @@ class FileStorage:
             )
         )
 
-    def save(self: _Self, folder: StrPath, *, overwrite: bool = False) -> _Self:
+    def save(self, folder: StrPath, *, overwrite: bool = False) -> Self:
         """Write the batches into a folder, and return the copy that streams from there.
 
         A collection that is already there raises `FileExistsError` or, with `overwrite`, is
@@ -127,10 +122,10 @@ class FileStorage:
     def __setstate__(self, state: bytes) -> None:
         self._core = _core.decode_collection(state)
 
-    def __copy__(self: _Self) -> _Self:
+    def __copy__(self) -> Self:
         return self
 
-    def __deepcopy__(self: _Self, memo: object) -> _Self:
+    def __deepcopy__(self, memo: object) -> Self:
         return self
 
 

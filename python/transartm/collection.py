@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from transartm import _core, _ids, _reprs
+from transartm import _ids, _reprs
 from transartm._collection_tools import CollectionTools
 from transartm._files import FileStorage
 from transartm._tables import TableInput
@@ -20,9 +20,6 @@ class Collection(FileStorage, TableInput, TextInput, CollectionTools):
 
     A collection never changes. Make one with a ``from_...`` method or with `read`.
     """
-
-    def __init__(self, core: _core.Collection) -> None:
-        self._core = core
 
     def __len__(self) -> int:
         return self._core.num_containers

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from transartm import _core, _frames, _ids, _settings, _user_defined
 from transartm._arguments import core_of, optional_core, require_count
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-_M = TypeVar("_M", bound="MasterModel")
 _Path = str | os.PathLike[str]
 
 
@@ -109,17 +108,17 @@ class MasterModel(
         vars(self).update(state, _core=_core.MasterModel.from_bytes(state["_core"]))
         _user_defined.give_back(self._core, vars(self).pop("_owners"))
 
-    def __copy__(self: _M) -> _M:
+    def __copy__(self) -> Self:
         return self._around(self._core.copy())
 
     @classmethod
-    def _around(cls: type[_M], core: _core.MasterModel) -> _M:
+    def _around(cls, core: _core.MasterModel) -> Self:
         model = cls.__new__(cls)
         model._core = core
         return model
 
     def fit(
-        self: _M,
+        self,
         data: Data,
         *,
         max_passes: int | None = None,
@@ -127,7 +126,7 @@ class MasterModel(
         checkpoint_seconds: float | None = None,
         validation: Collection | None = None,
         client: Client | None = None,
-    ) -> _M:
+    ) -> Self:
         """Start afresh and run the best estimator we have until it stops improving.
 
         With `checkpoint`, progress is saved to that file (by default for at most 5% of the time),
@@ -148,13 +147,13 @@ class MasterModel(
             )
         return self
 
-    def initialize(self: _M, data: Collection) -> _M:
+    def initialize(self, data: Collection) -> Self:
         """Start afresh from a random Phi over the vertices of `data`."""
         self._core.initialize(core_of(data))
         return self
 
     def fit_offline(
-        self: _M,
+        self,
         data: Data,
         num_collection_passes: int = 10,
         *,
@@ -164,7 +163,7 @@ class MasterModel(
         checkpoint_seconds: float | None = None,
         validation: Collection | None = None,
         client: Client | None = None,
-    ) -> _M:
+    ) -> Self:
         """Go on from the current Phi with plain EM, updating it after each pass over `data`.
 
         A pass keeps the share `decay` of the old counters. `batch_weights` scale each batch's
@@ -185,7 +184,7 @@ class MasterModel(
         return self
 
     def fit_online(
-        self: _M,
+        self,
         data: Data,
         asynchronous: bool = False,
         *,
@@ -198,7 +197,7 @@ class MasterModel(
         checkpoint_seconds: float | None = None,
         validation: Collection | None = None,
         client: Client | None = None,
-    ) -> _M:
+    ) -> Self:
         """Go on from the current Phi with one pass of online EM.
 
         After every `update_every` batches, n = (1 - rho) * n + rho * their counters, with
@@ -235,11 +234,11 @@ class MasterModel(
         return frames
 
     def update(
-        self: _M,
+        self,
         counts: Mapping[tuple[str, str], pd.DataFrame],
         decay: float = 0.0,
         weight: float = 1.0,
-    ) -> _M:
+    ) -> Self:
         """The M-step alone: n = decay * n + weight * counts, as `process_batch` returns them."""
         import numpy as np
 
@@ -309,11 +308,11 @@ class MasterModel(
         return _frames.by_topic(state.counts(block), index, self.topic_names)
 
     def set_phi(
-        self: _M,
+        self,
         phi: pd.DataFrame | npt.NDArray[Any],
         modality: str | None = None,
         transaction_type: str | None = None,
-    ) -> _M:
+    ) -> Self:
         """Make `phi` a block of Phi, to infer with or to fit from. Its columns are normalised.
 
         A DataFrame's index names the block's vertices; an array has the rows of `get_phi`. A block
@@ -380,12 +379,12 @@ class MasterModel(
             self._core.save(path, progress)
 
     @classmethod
-    def load(cls: type[_M], path: _Path) -> _M:
+    def load(cls, path: _Path) -> Self:
         """Read a saved model. It runs no code, and raises `FormatError` for a damaged file."""
         with ProgressBar("load") as progress:
             return cls._around(_core.MasterModel.load(path, progress))
 
-    def restore(self: _M, *parts: Any) -> _M:
+    def restore(self, *parts: Any) -> Self:
         """Give a loaded model back its user-defined regularizers and scores, which are `Missing`.
 
         A class is matched by kind and gets its saved attributes. An object is matched by name.

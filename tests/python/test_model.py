@@ -53,6 +53,17 @@ def test_empty_and_unknown_containers_get_uniform_theta_and_are_counted():
     assert scores["perplexity"] == pytest.approx(model.perplexity(words("a")))
 
 
+def test_only_types_of_single_vertices_have_a_perplexity_for_each_modality():
+    tea, oil, shop = ("item", "tea"), ("item", "oil"), ("shop", "north")
+    seen = [("see", [tea], 1), ("see", [shop], 1), ("see", [oil], 1)]
+    data = to_collection([[*seen, ("buy", [tea, shop], 1), ("buy", [shop, oil], 1)]])
+    names = ta.MasterModel(num_topics=2).fit_offline(data, 1).history.columns
+    assert sorted(name for name in names if "/" in name) == [
+        "perplexity.see/item",
+        "perplexity.see/shop",
+    ]
+
+
 def test_wholly_unknown_data_is_named():
     model = ta.MasterModel(num_topics=2).fit_offline(words("a b"), 1)
     with pytest.warns(UserWarning, match="every theta is uniform"):

@@ -25,6 +25,8 @@ struct Batch {
   size_t num_containers() const { return container_ids.size(); }
   size_t num_edges() const { return weights.size(); }
 
+  // Where edge x starts in `vertices`. x may be num_edges().
+  size_t first_entry(size_t x) const { return edge_offsets.empty() ? x : edge_offsets[x]; }
   std::span<const VertexId> edge(size_t x) const {
     if (edge_offsets.empty()) return {vertices.data() + x, 1};
     return {vertices.data() + edge_offsets[x], vertices.data() + edge_offsets[x + 1]};

@@ -15,6 +15,8 @@ struct Likelihood {
   double known_weight = 0;
   double zero_weight = 0;  // the impossible part of known_weight
   double unknown_weight = 0;
+  // The number of vertices beyond the first of each transaction.
+  uint64_t further_vertices = 0;
 
   Likelihood& operator+=(const Likelihood& other);
 

@@ -35,8 +35,9 @@ void Add(const Findings& more, Findings& sum) {
 // Calls visit(number) for everything in an evaluation that adds up.
 template <typename Visit>
 void ForEachNumber(Evaluation& evaluation, Visit visit) {
-  for (auto& [log_likelihood, known, zero, unknown] : evaluation.likelihoods) {
+  for (auto& [log_likelihood, known, zero, unknown, further_vertices] : evaluation.likelihoods) {
     for (double* number : {&log_likelihood, &known, &zero, &unknown}) visit(*number);
+    visit(further_vertices);
   }
   visit(evaluation.num_containers);
   visit(evaluation.num_unknown_containers);

@@ -11,13 +11,12 @@ constexpr size_t kMostKept = 8;
 void AppendContainer(const Batch& from, size_t container, Batch& to) {
   const size_t first = from.container_offsets[container];
   const size_t last = from.container_offsets[container + 1];
-  const auto entry = [&](size_t x) { return from.edge_offsets.empty() ? x : from.edge_offsets[x]; };
   for (size_t x = first; x < last && !from.edge_offsets.empty(); ++x) {
-    to.edge_offsets.push_back(
-        static_cast<uint32_t>(to.vertices.size() + entry(x + 1) - entry(first)));
+    to.edge_offsets.push_back(static_cast<uint32_t>(to.vertices.size() + from.first_entry(x + 1) -
+                                                    from.first_entry(first)));
   }
-  to.vertices.insert(to.vertices.end(), from.vertices.data() + entry(first),
-                     from.vertices.data() + entry(last));
+  to.vertices.insert(to.vertices.end(), from.vertices.data() + from.first_entry(first),
+                     from.vertices.data() + from.first_entry(last));
   to.weights.insert(to.weights.end(), from.weights.data() + first, from.weights.data() + last);
   to.container_ids.push_back(from.container_ids[container]);
   to.container_offsets.push_back(static_cast<uint32_t>(to.num_edges()));

@@ -24,7 +24,8 @@ bool TallyPlain(const Window& window, size_t first, size_t last, const Vocabular
   }
   const float* log_p = &window.log_p[first - window.first_edge()];
   const float* weights = &(*window.scored_weights)[first];
-  Likelihood sum;
+  Likelihood sum{.further_vertices =
+                     batch.first_entry(last) - batch.first_entry(first) - (last - first)};
   uint32_t impossible = 0;
   for (size_t i = 0; i < last - first; ++i) {
     impossible |= log_p[i] == simd::kImpossible;
@@ -43,6 +44,7 @@ void TallyEdges(const Window& window, size_t first, size_t last, const Vocabular
     const BlockId block = vocabulary.block_of(edge[0]);
     if (vertices.Factor(block, edge.size()) == 0) continue;
     Likelihood& likelihood = evaluation.likelihoods[block];
+    likelihood.further_vertices += edge.size() - 1;
     const double weight = (*window.scored_weights)[x];
     if (!vertices.all_known() && vertices.CountUnknown(edge) > 0) {
       likelihood.unknown_weight += weight;

@@ -16,6 +16,7 @@ Likelihood& Likelihood::operator+=(const Likelihood& other) {
   known_weight += other.known_weight;
   zero_weight += other.zero_weight;
   unknown_weight += other.unknown_weight;
+  further_vertices += other.further_vertices;
   return *this;
 }
 

@@ -115,12 +115,9 @@ ListedPairCounts CountListedPairs(const Collection& data, std::span<const uint32
   std::vector<Occurrence> occurrences;
   for (size_t index = 0; index < data.num_batches(); ++index) {
     const std::shared_ptr<const Batch> batch = reader.Read({index});
-    const auto first_entry = [&](size_t container) -> size_t {
-      const uint32_t edge = batch->container_offsets[container];
-      return batch->edge_offsets.empty() ? edge : batch->edge_offsets[edge];
-    };
     for (size_t d = 0; d < batch->num_containers(); ++d) {
-      const size_t begin = first_entry(d), end = first_entry(d + 1);
+      const size_t begin = batch->first_entry(batch->container_offsets[d]);
+      const size_t end = batch->first_entry(batch->container_offsets[d + 1]);
       occurrences.resize(std::max(occurrences.size(), end - begin));
       size_t count = 0, length = 0;
       for (size_t entry = begin; entry < end; ++entry) {

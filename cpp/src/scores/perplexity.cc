@@ -22,12 +22,13 @@ NamedValues Perplexity::Evaluate(const ScoreContext& context) const {
     }
   }
   for (const auto& [type, likelihood] : by_type) {
+    // A transaction of several vertices belongs to no one modality.
+    if (likelihood.further_vertices > 0) continue;
     for (size_t block = 0; block < data.blocks.size(); ++block) {
       const Block& named = data.blocks[block];
       const double weight = data.likelihoods[block].known_weight;
       if (named.type == type && options().scope.Includes(named) && weight > 0 &&
-          weight < likelihood.known_weight &&
-          context.model.layout->single_modalities.contains(named.modality)) {
+          weight < likelihood.known_weight) {
         values.emplace_back((by_type.size() > 1 ? type + "/" : "") + named.modality,
                             data.likelihoods[block].Perplexity());
       }

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from transartm import _core, _counts, _ids
+from transartm._collection_part import CollectionPart
 from transartm._extras import needs_extra
 from transartm._tables.recipe import NOTES_KEY, make_recipe, metadata_of
 
@@ -15,18 +16,13 @@ if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-Self = TypeVar("Self", bound="TableInput")
 
-
-class TableInput:
+class TableInput(CollectionPart):
     """The methods of `Collection` that concern tables and matrices."""
-
-    def __init__(self, core: _core.Collection) -> None:
-        self._core = core
 
     @classmethod
     def from_table(
-        cls: type[Self],
+        cls,
         table: Any,
         container: str | Mapping[str, str] | None = None,
         transactions: Mapping[str, Sequence[str]] | Sequence[str] | None = None,
@@ -157,7 +153,7 @@ class TableInput:
 
     @classmethod
     def from_counts(
-        cls: type[Self],
+        cls,
         matrix: Any,
         vocabulary: Iterable[object] | None = None,
         *,

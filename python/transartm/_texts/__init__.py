@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from transartm import _core
+from transartm._collection_part import CollectionPart
 from transartm._counts import open_import
 from transartm._output import Folder, Output
 from transartm._texts import reading
@@ -26,12 +27,8 @@ from transartm.dictionary import as_names, frequency_filter
 __all__ = ["ENGLISH_STOP_WORDS", "Collocations", "TextInput"]
 
 
-class TextInput:
+class TextInput(CollectionPart):
     """A part of `Collection`."""
-
-    if TYPE_CHECKING:
-
-        def __init__(self, core: _core.Collection) -> None: ...
 
     @classmethod
     def from_texts(
