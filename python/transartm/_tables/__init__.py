@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from transartm import _core, _counts, _ids
+from transartm import _counts, _ids
 from transartm._collection_part import CollectionPart
 from transartm._extras import needs_extra
 from transartm._tables.recipe import NOTES_KEY, make_recipe, metadata_of
