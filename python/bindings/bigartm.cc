@@ -296,7 +296,7 @@ std::optional<Table> Process(Master& master, const Corpus& data, const Settings&
   const ThetaCache theta = Monitored(progress, [&](const Monitor& m) {
     return master.Process(data, settings, counts_name, returns_theta || caches_theta, m);
   });
-  if (caches_theta) master.theta_cache = theta;
+  if (caches_theta) master.KeepTheta(theta, settings);
   return returns_theta ? std::optional(ToTable(Joined(theta))) : std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import dataclasses
 import functools
 import re
@@ -108,6 +109,10 @@ class Overview:
     ) -> None:
         self.state = state
         self.blocks: list[tuple[str, str]] = state.vocabulary.blocks
+        self.rows = [range(*_core.block_rows(state, block)) for block in range(len(self.blocks))]
+        # By block and by modality, fetched on first use.
+        self._texts: dict[int, list[str]] = {}
+        self._display_names: dict[str, dict[str, str]] = {}
         self.topic_names = _core.topic_names(state)
         self.sizes = state.topic_sizes()
         self.time_block = time_block(state, time)
@@ -128,24 +133,23 @@ class Overview:
         live = [topic for topic, size in enumerate(self.sizes) if size > 0]
         return sorted(live, key=lambda topic: -self.sizes[topic])
 
-    @functools.cached_property
-    def _names(self) -> tuple[list[str], list[str]]:
-        texts: list[str] = []
-        shown: list[str] = []
-        for block in range(len(self.blocks)):
-            own = self.state.names(block)
-            start = _core.block_rows(self.state, block)[0]
-            texts[start : start + len(own)] = own
-            shown[start : start + len(own)] = _frames.display_names(self.state, block, own)
-        return texts, shown
+    def block_of(self, row: int) -> int:
+        return bisect.bisect(self.rows, row, key=lambda rows: rows.stop)
 
     def text(self, row: int) -> str:
         """The id of a vertex, as the library matches it."""
-        return self._names[0][row]
+        block = self.block_of(row)
+        if block not in self._texts:
+            self._texts[block] = self.state.names(block)
+        return self._texts[block][row - self.rows[block].start]
 
     def name(self, row: int) -> str:
         """The name of a vertex, as people know it."""
-        return clipped(self._names[1][row])
+        modality, text = self.blocks[self.block_of(row)][1], self.text(row)
+        if modality not in self._display_names:
+            info = self.state.metadata.modalities.get(modality)
+            self._display_names[modality] = info.display_names if info else {}
+        return clipped(self._display_names[modality].get(text, text))
 
     def best_names(self, topic: int, count: int) -> list[str]:
         return [self.name(row) for row, _ in self.top[topic][:count]]

@@ -31,7 +31,7 @@ def replacing(path: Path) -> Iterator[Path]:
     with scratch_folder(path) as folder:
         scratch = folder / "output"
         yield scratch
-        with scratch.open("rb") as file:
+        with scratch.open("r+b") as file:  # Windows flushes only what is open for writing
             os.fsync(file.fileno())
         if path.exists():
             scratch.chmod(path.stat().st_mode)

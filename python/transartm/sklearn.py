@@ -109,6 +109,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
     (3, 2)
     """
 
+    components_: _Floats
+
     def __init__(
         self,
         n_components: int = 10,
@@ -173,6 +175,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         if self.__sklearn_is_fitted__():
             self._check_parameters()
             X = self._validated(X)
+            if X.max() == 0:  # such as texts with no word of the vocabulary
+                return self
         else:
             X = self._start(X)
         self._online_pass(self._collection(X, self.batch_size), self.total_samples)
@@ -198,7 +202,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         """The log-likelihood of `X`, at the rate for each word that `perplexity` measures."""
         check_is_fitted(self)
         X = self._validated(X)
-        return -float(X.sum()) * math.log(self._held_out_perplexity(X))
+        total = float(X.sum())
+        return -total * math.log(self._held_out_perplexity(X)) if total else 0.0
 
     def perplexity(self, X: Any, sub_sampling: bool = False) -> float:
         """The perplexity of a random half of each document, given the other half.

@@ -283,6 +283,7 @@ def test_an_attached_array_follows_the_model(batches, dictionary):
     phi[0, 0] = np.nan
     with pytest.raises(ValueError, match="finite"):
         model.fit_offline(batches)
+    assert (phi == model.phi_.to_numpy()).all()
 
 
 def test_reshaping(batches, dictionary):

@@ -90,11 +90,18 @@ def test_cooccurrences_and_formulas(tmp_path):
     assert "\n0;'=1+1;" in (tmp_path / "files/theta").read_text()
 
 
+def test_replaced_batches_leave_no_old_ones(tmp_path):
+    assert not run("-c train.vw --save-batches train_batches --force")
+    assert [path.name for path in tmp_path.glob("files/train_batches/*")] == ["aaaaaa.batch"]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("", "give data"),
         ("--use-dictionary dictionary.dict -p 1", "--num-collection-passes needs"),
+        ("--use-dictionary dictionary.dict --write-scores s", "--write-scores needs"),
+        ("--use-dictionary dictionary.dict --final-score Perplexity", "score of documents needs"),
         ("-d x", "needs --read-uci-vocab"),
         ("-c train.vw --save-model vocab.txt", "--force"),
         ("-c train.vw --write-vw-corpus train.vw --force", "replace an input"),

@@ -116,3 +116,10 @@ def test_regularizers_reach_the_model():
 def test_a_bad_parameter_is_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         LDA(**bad).fit(COUNTS)
+
+
+def test_documents_without_words_change_nothing():
+    lda = LDA(4, random_state=0).partial_fit(COUNTS)
+    before, empty = lda.components_, np.zeros((2, 40))
+    assert (lda.partial_fit(empty).components_ == before).all()
+    assert lda.score(empty) == 0

@@ -107,15 +107,18 @@ DocumentTable Joined(const ThetaCache& tables) {
   return whole;
 }
 
-TokenMatrix ByTitle(const DocumentTable& theta) {
+TokenMatrix ByTitle(const DocumentTable& theta, const TokenMatrix* earlier) {
   Vocabulary listed;
   const BlockId block = listed.AddBlock({"", std::string(kDocumentsClass)});
-  std::vector<VertexId> rows;
+  std::vector<std::pair<VertexId, const float*>> rows;
+  for (VertexId row = 0; earlier && row < earlier->values->rows(); ++row) {
+    rows.emplace_back(listed.Add(block, earlier->tokens->vocabulary->name(row)),
+                      earlier->values->data(row));
+  }
   for (size_t d = 0; d < theta.titles.size(); ++d)
-    rows.push_back(listed.Add(block, theta.titles[d]));
+    rows.emplace_back(listed.Add(block, theta.titles[d]), theta.values.data(d));
   const auto values = std::make_shared<Matrix>(listed.size(), theta.columns.size());
-  for (size_t d = 0; d < rows.size(); ++d)
-    std::ranges::copy(theta.values[d], values->data(rows[d]));
+  for (const auto& [row, source] : rows) std::copy_n(source, values->columns(), values->data(row));
   return {theta.columns, std::make_shared<Tokens>(listed), values};
 }
 

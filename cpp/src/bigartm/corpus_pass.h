@@ -42,7 +42,8 @@ class CorpusPass {
   std::shared_ptr<DocumentTable> open_;
 };
 
-// With the titles for tokens. Of equal titles the last counts.
-TokenMatrix ByTitle(const DocumentTable& theta);
+// With the titles for tokens, after those of any `earlier` matrix of the same topics. Of equal
+// titles the last counts.
+TokenMatrix ByTitle(const DocumentTable& theta, const TokenMatrix* earlier);
 
 }  // namespace transartm::bigartm

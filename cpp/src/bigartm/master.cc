@@ -72,6 +72,11 @@ bool Holds(const ContainerView& container, const Vocabulary& vocabulary,
 
 }  // namespace
 
+void RequireDistinctNames(const Settings& settings) {
+  if (std::set{settings.phi_name, settings.counts_name, settings.theta_name}.size() < 3)
+    throw InvalidArgument("Phi, the counters and theta_name need different names");
+}
+
 ModelState CurrentState(const Master& master, const Settings& settings) {
   const TokenMatrix& phi = master.matrix(settings.phi_name);
   return StateOf(phi, master.matrices.contains(settings.counts_name)
@@ -127,6 +132,24 @@ void Master::RenameTopics(const std::vector<std::string>& from,
     table = std::make_shared<DocumentTable>(
         DocumentTable{table->ids, table->titles, to, table->values});
   }
+}
+
+void Master::KeepTheta(const ThetaCache& theta, const Settings& settings) {
+  if (theta.empty()) return;
+  const std::vector<std::string>& topics = theta[0].second->columns;
+  if (!settings.theta_name.empty()) {
+    RequireDistinctNames(settings);
+    const auto earlier = matrices.find(settings.theta_name);
+    const bool suits = earlier != matrices.end() && earlier->second.topic_names == topics;
+    matrices.insert_or_assign(settings.theta_name,
+                              ByTitle(Joined(theta), suits ? &earlier->second : nullptr));
+  }
+  std::set<std::string_view> ids;
+  for (const auto& [id, table] : theta) ids.insert(id);
+  std::erase_if(theta_cache, [&](const auto& entry) {
+    return ids.contains(entry.first) || entry.second->columns != topics;
+  });
+  theta_cache.insert(theta_cache.end(), theta.begin(), theta.end());
 }
 
 ThetaCache Master::Process(const Corpus& data, const Settings& settings,

@@ -53,8 +53,7 @@ TokenMatrix StartingPhi(const Master& master, const Settings& settings) {
 
 void Fit(Master& master, const Corpus& data, const Settings& settings, Schedule schedule,
          const Monitor& monitor) {
-  if (settings.phi_name == settings.counts_name)
-    throw InvalidArgument("Phi and the counters need different names");
+  RequireDistinctNames(settings);
   TokenMatrix phi = StartingPhi(master, settings);
   StateStore store;
   store.Publish(StateOf(phi, master.matrices.contains(settings.counts_name)
@@ -112,9 +111,8 @@ void Fit(Master& master, const Corpus& data, const Settings& settings, Schedule 
   if (schedule.num_steps == 0) return;
   master.document_scores.clear();
   of_pass.Report(settings, master.document_scores);
-  master.theta_cache = pass.theta();
-  if (!settings.theta_name.empty())
-    master.matrices[settings.theta_name] = ByTitle(Joined(master.theta_cache));
+  if (!keeps_theta) master.theta_cache.clear();
+  master.KeepTheta(pass.theta(), settings);
   master.psi = psi;
   WarnAfterFit(*store.state(), {}, monitor);
 }

@@ -10,6 +10,8 @@
 
 namespace transartm::bigartm {
 
+// Throws InvalidArgument if one matrix would replace another.
+void RequireDistinctNames(const Settings& settings);
 // Without counters, Phi stands for them.
 ModelState CurrentState(const Master& master, const Settings& settings);
 // Where theta of the parent's topics starts, or null.

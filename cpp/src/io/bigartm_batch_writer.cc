@@ -25,7 +25,7 @@ class BatchEncoder {
           is_kept ? pooled.Add(pooled.AddBlock({"", modality}), vocabulary_.name(vertex))
                   : kUnlisted);
     }
-    num_tokens_ = pooled.size();
+    place_.assign(pooled.size(), kUnlisted);
     for (const Block& block : vocabulary_.blocks()) {
       type_of_.push_back(std::ranges::find(types_, block.type) - types_.begin());
     }
@@ -33,7 +33,7 @@ class BatchEncoder {
 
   std::string Encode(const Batch& batch, const std::string& id) {
     wire::Writer message;
-    place_.assign(num_tokens_, kUnlisted);
+    for (const VertexId vertex : listed_) place_[token_of_[vertex]] = kUnlisted;
     listed_.clear();
     for (size_t d = 0; d < batch.num_containers(); ++d) message.Message(3, Item(batch, d));
     for (const VertexId vertex : listed_) message.String(1, vocabulary_.name(vertex));
@@ -83,7 +83,6 @@ class BatchEncoder {
   bool numbered_;
   std::vector<uint32_t> token_of_;  // by vertex: the same for all types
   std::vector<size_t> type_of_;     // by block
-  size_t num_tokens_ = 0;
   int32_t position_ = 0;
   // The batch's own list of tokens, and each token's place in it.
   std::vector<VertexId> listed_;

@@ -68,10 +68,11 @@ void Merge(std::string_view message, TokenDictionary& dictionary, std::vector<Pa
   if (first.size() != pair_values.size() || second.size() != pair_values.size()) {
     throw InvalidArgument("a co-occurrence needs two indices and a value");
   }
-  for (size_t i = 0; i < first.size(); ++i) {
-    pairs.push_back(
-        {static_cast<VertexId>(first[i]), static_cast<VertexId>(second[i]), pair_values[i]});
-  }
+  const auto id = [](uint64_t index) {
+    return static_cast<VertexId>(std::min<uint64_t>(index, UINT32_MAX));
+  };
+  for (size_t i = 0; i < first.size(); ++i)
+    pairs.push_back({id(first[i]), id(second[i]), pair_values[i]});
 }
 
 std::string EncodePairs(std::span<const Pair> pairs) {
@@ -105,6 +106,12 @@ std::string_view Trimmed(std::string_view text) {
   while (!text.empty() && IsSeparator(text.front())) text.remove_prefix(1);
   while (!text.empty() && IsSeparator(text.back())) text.remove_suffix(1);
   return text;
+}
+
+[[noreturn]] void RefuseInText(const TokenDictionary& dictionary, VertexId token) {
+  throw InvalidArgument("the text format cannot hold the token " +
+                        Quote(dictionary.vocabulary.name(token)) + " of class " +
+                        Quote(dictionary.class_of(token)));
 }
 
 // From the right, since a token may hold commas.
@@ -236,9 +243,8 @@ std::string DictionaryText(const TokenDictionary& dictionary, std::string_view n
     const std::string_view word = dictionary.vocabulary.name(token),
                            class_id = dictionary.class_of(token);
     if (word != Trimmed(word) || word.find_first_of("\r\n") != word.npos ||
-        class_id.find_first_of(",\r\n") != word.npos) {
-      throw InvalidArgument("the text format cannot hold the token " + Quote(word) + " of class " +
-                            Quote(class_id));
+        class_id != Trimmed(class_id) || class_id.find_first_of(",\r\n") != word.npos) {
+      RefuseInText(dictionary, token);
     }
     text.append(word).append(", ").append(class_id);
     for (const float number :
@@ -270,9 +276,13 @@ TokenDictionary WithPairsFrom(TokenDictionary dictionary, const TextSource& text
 void WritePairs(const TokenDictionary& dictionary, const std::filesystem::path& path) {
   AtomicFile file(path);
   const auto field = [&](VertexId token, std::string_view usual_class) {
-    const std::string_view class_id = dictionary.class_of(token);
-    return (class_id == usual_class ? "" : "|" + std::string(class_id) + " ") +
-           std::string(dictionary.vocabulary.name(token));
+    const std::string_view class_id = dictionary.class_of(token),
+                           word = dictionary.vocabulary.name(token);
+    if (word.empty() || word[0] == '|' || std::ranges::any_of(word, IsSeparator) ||
+        std::ranges::any_of(class_id, IsSeparator)) {
+      RefuseInText(dictionary, token);
+    }
+    return (class_id == usual_class ? "" : "|" + std::string(class_id) + " ") + std::string(word);
   };
   for (VertexId first = 0; first < dictionary.size(); ++first) {
     if (dictionary.PairsOf(first).empty()) continue;

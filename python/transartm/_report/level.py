@@ -85,8 +85,7 @@ class Level:
     def block_sizes(self) -> list[tuple[str, int]]:
         """The number of vertices in each block, the main one first."""
         blocks = sorted(range(len(self.view.blocks)), key=lambda block: block != self.view.block)
-        rows = [range(*_core.block_rows(self.view.state, block)) for block in blocks]
-        return [(block_title(self.view, b), len(own)) for b, own in zip(blocks, rows, strict=True)]
+        return [(block_title(self.view, block), len(self.view.rows[block])) for block in blocks]
 
     def _topic(self, index: int) -> Topic:
         view = self.view

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bisect
 import itertools
 import math
 from collections.abc import Iterable, Mapping
@@ -131,12 +130,11 @@ def _vertices(level: Level, table: _Table, size: float) -> list[list[Any]]:
     shares = _core.vertex_shares(view.state)
     table.fill((-shares).argsort(kind="stable")[: int((shares > 0).sum())].tolist(), size)
     rows = list(table.places)
-    ends = [_core.block_rows(view.state, block)[1] for block in range(len(view.blocks))]
     topics = _core.topics_of_vertices(view.state, rows, _VERTEX_TOPICS)
     entries = []
     for row, share, own in zip(rows, shares[rows].tolist(), topics, strict=True):
         name, text = view.name(row), clipped(view.text(row))
-        entry = [name, bisect.bisect(ends, row), _rounded(share, 5), _shares(own)]
+        entry = [name, view.block_of(row), _rounded(share, 5), _shares(own)]
         entries.append(entry if text == name else [*entry, text])
     return entries
 

@@ -68,8 +68,12 @@ def write_batches(
     return paths
 
 
+def old_batches(folder: StrPath, written: list[str]) -> list[str]:
+    return sorted(set(list_batches(folder)) - set(written))
+
+
 def warn_of_old_batches(folder: StrPath, written: list[str]) -> None:
-    if old := sorted(set(list_batches(folder)) - set(written)):
+    if old := old_batches(folder, written):
         warnings.warn(
             f"'{folder}' also holds {len(old)} older batches, such as '{old[0]}'. This vectorizer "
             "leaves them out, but whatever reads the whole folder will take them in",

@@ -87,6 +87,7 @@ class Engine:
         self.num_updates = 0
         self._core = _core.BigArtmMaster()
         self._lock = threading.RLock()
+        self._is_open = False
         self._attached: dict[str, npt.NDArray[Any]] = {}
 
     def __deepcopy__(self, memo: object) -> Engine:
@@ -112,14 +113,19 @@ class Engine:
     def open(self) -> Iterator[_core.BigArtmMaster]:
         """The C++ object, for one thread at a time, and in step with the attached arrays."""
         with self._lock:
-            core = self._core
-            for name, array in self._attached.items():
-                core.put(name, core.matrix(name).with_values(array))
+            if self._is_open:  # a fit has lent its matrices out
+                raise RuntimeError(
+                    "the model is in the middle of a call, so a signal handler or callback cannot "
+                    "use it; raise an exception there, and use the model after catching it"
+                )
+            self._take_attached()
             try:
-                yield core
+                self._is_open = True
+                yield self._core
             finally:
+                self._is_open = False
                 self._refresh_attached()
-                self._record(core.take_history())
+                self._record(self._core.take_history())
 
     def attach(self, name: str) -> PhiTable:
         with self.open() as core:
@@ -144,9 +150,10 @@ class Engine:
         name = self.options.theta_name
         with self.open() as core:
             cached = ThetaTable(*core.theta())
-            if name not in core.matrices() or (cached.ids and name not in self._attached):
+            matrix = core.matrices().get(name or "")
+            if matrix is None or (len(cached.ids) >= len(matrix) and name not in self._attached):
                 return cached
-            table = PhiTable.of(core.matrix(name))
+            table = PhiTable.of(matrix)
         ids = dict(zip(cached.titles, cached.ids, strict=True))
         return ThetaTable(
             [ids.get(title, -1) for title in table.tokens], table.tokens, table.topics, table.values
@@ -160,6 +167,16 @@ class Engine:
             return from_engine(
                 score.message_name(), core.scores(self.options.only(score).build())[score.name]
             )
+
+    def _take_attached(self) -> None:
+        """An array that is refused gets its old values back, so that the model stays usable."""
+        for name, array in self._attached.items():
+            matrix = self._core.matrix(name)
+            try:
+                self._core.put(name, matrix.with_values(array))
+            except ValueError as error:
+                array.flat[:] = matrix.values().ravel()
+                raise ValueError(f"{error}; {name!r} has its earlier values again") from None
 
     def _refresh_attached(self) -> None:
         """An array whose matrix has gone, or has another shape, is let go."""

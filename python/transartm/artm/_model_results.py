@@ -45,7 +45,7 @@ class ModelResults(ModelSettings):
         return self._phi(topic_names, class_ids, model_name).sparse(eps)
 
     def get_theta(self, topic_names: Names = None) -> pd.DataFrame:
-        """Topics x documents, from the last pass of the latest fit. It needs `cache_theta`."""
+        """Topics x documents, each batch from the last pass over it. It needs `cache_theta`."""
         return self._theta(topic_names).frame(self.theta_columns_naming)
 
     def get_theta_sparse(
@@ -70,9 +70,9 @@ class ModelResults(ModelSettings):
     ) -> pd.DataFrame | None:
         """Topics x documents, in input order.
 
-        "dense_ptdw" has a column for each transaction instead. "cache" keeps Theta for `get_theta`,
-        and None only takes the scores. `predict_class_id` gives that class's tokens x documents,
-        from a Theta that has not seen them.
+        "dense_ptdw" has a column for each transaction instead. "cache" puts Theta in place of
+        what `get_theta` had, and None only takes the scores. `predict_class_id` gives that class's
+        tokens x documents, from a Theta that has not seen them.
         """
         if theta_matrix_type in ("sparse_theta", "sparse_ptdw"):
             raise NotImplementedError(
@@ -94,6 +94,8 @@ class ModelResults(ModelSettings):
         self, batches: BatchVectorizer | None, kind: str | None, class_id: str | None
     ) -> ThetaTable | None:
         data, settings = weighted_corpus(batches)[0], self._options.build()
+        if kind == "cache":
+            self.remove_theta()
         with self._engine.open() as core, self._progress("transform") as progress:
             table = core.process(
                 data, settings, "", kind == "dense_theta", kind == "cache", progress

@@ -235,11 +235,12 @@ class ARTM(ModelResults):
         name = self._matrix_name(model_name)
         matrix = _core.BigArtmMatrix.load(filename)
         with self._engine.open() as core:
-            counts = core.matrices().get(self.model_nwt)
-            if counts is not None and not (
-                counts.has_tokens_of(matrix) and counts.topic_names == matrix.topic_names
-            ):
-                core.drop(self.model_nwt)
+            for other, old in core.matrices().items():
+                has_topics = old.topic_names == matrix.topic_names
+                if (other == self.model_pwt and not has_topics) or (
+                    other == self.model_nwt and not (has_topics and old.has_tokens_of(matrix))
+                ):
+                    core.drop(other)
             core.put(name, matrix)
         self._options.topic_names = matrix.topic_names
         self._restart()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from transartm import _core
 from transartm._files import StrPath, _open_text
+from transartm._replacing import replacing
 from transartm.artm import _batch_files
 from transartm.artm._support import ArgumentError, given
 
@@ -110,9 +111,8 @@ class Dictionary:
         Classes other than `class_id` pass. `max_dictionary_size` then spans all classes, goes by
         df, and drops all tokens that tie at the cut.
         """
-        settings = {
-            name: value for name, value in locals().items() if name not in ("self", "inplace")
-        }
+        settings = dict(locals())
+        del settings["self"], settings["inplace"]
         core = self._core.filter(settings)
         if not inplace:
             return self._around(core)
@@ -132,7 +132,8 @@ class Dictionary:
 
     def save_text(self, dictionary_path: StrPath, encoding: str = "utf-8") -> None:
         """Write a text file, which has no co-occurrences."""
-        Path(dictionary_path).write_bytes(self._core.text(self._name).encode(encoding))
+        with replacing(Path(dictionary_path)) as scratch:
+            scratch.write_bytes(self._core.text(self._name).encode(encoding))
 
     def load_text(self, dictionary_path: StrPath, encoding: str = "utf-8") -> None:
         """Read what `save_text` wrote."""

@@ -174,13 +174,8 @@ class hARTM:
         file = Path(path, "info.dump")
         info = _pickles.read_plain(file)
         try:
-            sizes = list(
-                zip(
-                    info["num_level_topics"],
-                    [1, *map(float, info["parent_level_weight"])],
-                    strict=True,
-                )
-            )
+            weights = [1, *map(float, info["parent_level_weight"])]
+            sizes = list(zip(info["num_level_topics"], weights, strict=True))
         except (LookupError, TypeError, ValueError):
             raise _core.FormatError(f"'{file}' does not list the levels in plain numbers") from None
         levels: list[ARTM] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
@@ -104,10 +105,19 @@ class DecorrelatorPhiRegularizer(_OfClasses):
     def _terms(self, topics: list[str]) -> list[tuple[str, Parameters]]:
         if not self.topic_pairs:
             return [("decorrelate", {})]
-        columns = zip(
-            ("pairs.topic", "pairs.name", "pairs.weight"), triples(self.topic_pairs), strict=True
-        )
-        return [("decorrelate_pairs", dict(columns, bigartm_form=True))]
+        known = set(topics)
+        if unknown := set(self.topic_pairs).union(*self.topic_pairs.values()) - known:
+            warnings.warn(
+                f"{self.name!r} pairs {sorted(unknown)!s:.200}, which the model lacks", stacklevel=2
+            )
+        pairs = {
+            topic: {other: weight for other, weight in others.items() if other in known}
+            for topic, others in self.topic_pairs.items()
+            if topic in known
+        }
+        columns = zip(("pairs.topic", "pairs.name", "pairs.weight"), triples(pairs), strict=True)
+        terms = [("decorrelate_pairs", dict(columns, bigartm_form=True))]
+        return terms if any(pairs.values()) else []
 
 
 class LabelRegularizationPhiRegularizer(_WithDictionary):

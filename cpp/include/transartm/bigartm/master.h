@@ -56,8 +56,9 @@ using ScoreValues = std::map<std::string, Parameters>;
 // Theta by batch id.
 using ThetaCache = std::vector<std::pair<std::string, std::shared_ptr<const DocumentTable>>>;
 
-// Named matrices and what fits leave behind. Copies are cheap. Not thread-safe. A call that throws
-// leaves the last whole update. A missing matrix throws NotFitted.
+// Named matrices and what fits leave behind. Copies are cheap. Not thread-safe, and not to be read
+// from a monitor's callbacks. A call that throws leaves the last whole update. A missing matrix
+// throws NotFitted.
 class Master {
  public:
   std::map<std::string, TokenMatrix> matrices;
@@ -74,6 +75,9 @@ class Master {
   const TokenMatrix& matrix(const std::string& name) const;
   // In the matrices and the cached Theta that have these topics.
   void RenameTopics(const std::vector<std::string>& from, const std::vector<std::string>& to);
+  // Adds to the cache, and to the matrix `theta_name`. What they had of other batches and titles
+  // stays, unless it has other topics.
+  void KeepTheta(const ThetaCache& theta, const Settings& settings);
 
   void FitOffline(const Corpus& data, const Settings& settings, const OfflineOptions& options,
                   const Monitor& monitor = {});

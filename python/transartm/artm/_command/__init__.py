@@ -25,11 +25,13 @@ _OF_DOCUMENTS = (
     "ThetaSnippetScore",
     "ClassPrecisionScore",
 )
+_DATA_FLAGS = "--read-vw-corpus, --read-uci-docword or --use-batches"
 _NEED_DATA = (
     "num_collection_passes",
     "write_predictions",
     "predict_class",
     "write_vw_corpus",
+    "write_scores",
     *outputs.PAIRS,
 )
 _NEED_DICTIONARY = ("save_dictionary", "write_dictionary_readable", "read_cooc")
@@ -62,9 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _refuse(arguments: argparse.Namespace, names: tuple[str, ...]) -> None:
     for name in names:
         if getattr(arguments, name):
-            raise UsageError(
-                f"{outputs.flag(name)} needs --read-vw-corpus, --read-uci-docword or --use-batches"
-            )
+            raise UsageError(f"{outputs.flag(name)} needs {_DATA_FLAGS}")
 
 
 def _use_model(
@@ -86,21 +86,27 @@ def _use_model(
     final = _scores(
         context, usual[1] + arguments.final_score + (["ClassPrecision"] if label_class else [])
     )
-    if data is not None:
+    if data is None:
+        if _read_theta(of_pass | final):
+            raise UsageError(f"a score of documents needs {_DATA_FLAGS}")
+    else:
         model._options.scores = Parts(Score, of_pass.values())
         _train(arguments, model, data)
     outputs.write_model(arguments, model)
 
     shown = final if arguments.num_collection_passes else of_pass | final
     model._options.scores = Parts(Score, shown.values())
-    reads_theta = any(score.message_name() in _OF_DOCUMENTS for score in shown.values())
-    if data is not None and (reads_theta or arguments.write_predictions):
+    if data is not None and (_read_theta(shown) or arguments.write_predictions):
         theta = model._transform(data, "dense_theta" if arguments.write_predictions else None, None)
         outputs.write_predictions(
             arguments, theta, model._transform(data, None, label_class) if label_class else None
         )
     for score in shown.values():
         outputs.show(score, model._engine.score(score))
+
+
+def _read_theta(scores: dict[str, Score]) -> bool:
+    return any(score.message_name() in _OF_DOCUMENTS for score in scores.values())
 
 
 def _scores(context: specs.Context, listed: list[str]) -> dict[str, Score]:

@@ -29,7 +29,8 @@ def batches(arguments: argparse.Namespace, scratch: Path) -> BatchVectorizer | N
     with _batch_files.parsed_text(text, vocabulary, arguments.batch_size, scratch) as data:
         folder.mkdir(parents=True, exist_ok=True)
         paths = _batch_files.write_batches(data, folder, "code", [])
-    _batch_files.warn_of_old_batches(folder, paths)
+    for path in _batch_files.old_batches(folder, paths):  # only --force gets past any
+        Path(path).unlink()
     return BatchVectorizer([Path(path).name for path in paths], data_path=folder)
 
 
