@@ -3,7 +3,7 @@ set(source ${PROJECT_SOURCE_DIR}/cpp/src)
 file(GLOB parser_sources CONFIGURE_DEPENDS ${source}/base/*.cc ${source}/io/*.cc
      ${source}/parallel/processor_pool.cc)
 list(FILTER parser_sources EXCLUDE REGEX "version.cc$")
-foreach(name batch collection collection_builder vocabulary)
+foreach(name batch batch_reader collection collection_builder cooccurrences dictionary vocabulary)
   list(APPEND parser_sources ${source}/data/${name}.cc)
 endforeach()
 
@@ -17,7 +17,8 @@ target_compile_options(fuzzed_parsers PUBLIC
 target_link_options(fuzzed_parsers PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(fuzzed_parsers PUBLIC Threads::Threads)
 
-foreach(name batch manifest model uci vowpal_wabbit)
+foreach(name batch bigartm_batch bigartm_dictionary bigartm_matrix bigartm_text dictionary manifest
+             model uci vowpal_wabbit)
   add_executable(fuzz_${name} ${name}.cc)
   target_link_libraries(fuzz_${name} PRIVATE fuzzed_parsers)
 endforeach()

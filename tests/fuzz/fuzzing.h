@@ -1,7 +1,12 @@
 #pragma once
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "transartm/error.h"
@@ -26,6 +31,14 @@ bool Accepts(Call call) {
   } catch (const Refusal&) {
     return false;
   }
+}
+
+// A file in memory, which holds the input until the next call.
+inline std::filesystem::path AsFile(std::string_view input) {
+  static const int file = memfd_create("input", 0);
+  Require(ftruncate(file, 0) == 0 &&
+          pwrite(file, input.data(), input.size(), 0) == std::ssize(input));
+  return "/proc/self/fd/" + std::to_string(file);
 }
 
 // Decoding validates every batch, and the statistics.
