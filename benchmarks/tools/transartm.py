@@ -7,7 +7,7 @@ the way of a longer one. Each point therefore has the time of its own fit. The l
 import transartm as ta
 from tools.protocol import Job, Marks, run
 
-LIMITS = (1, 2, 3, 4, 6, 12, 36, 54, 64, 100)
+LIMITS = (1, 2, 3, 4, 6, 12, 36)
 UNLIMITED = 1000  # the step under which the default fit is recorded
 
 
