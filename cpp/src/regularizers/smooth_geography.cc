@@ -43,7 +43,8 @@ class PointTree {
       return high.position[axis] - low.position[axis];
     };
     const size_t middle = (begin + end) / 2;
-    axes_[middle] = std::ranges::max({size_t{0}, size_t{1}, size_t{2}}, {}, extent);
+    const std::array extents{extent(0), extent(1), extent(2)};
+    axes_[middle] = std::ranges::max_element(extents) - extents.begin();
     std::ranges::nth_element(range, range.begin() + (middle - begin), {}, along(axes_[middle]));
     Split(begin, middle);
     Split(middle + 1, end);
