@@ -102,6 +102,17 @@ def test_few_examples_are_marked_as_not_run():
     assert sum(not block.runs for block in blocks) <= len(blocks) / 10
 
 
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text(encoding="utf-8")))
+    assert listed == {page.name for page in (ROOT / "docs").glob("*.md")}
+
+
+def test_the_api_reference_has_every_public_class_and_function():
+    text = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs/api").glob("*.md"))
+    public = {name for name in ta.__all__ if callable(getattr(ta, name))}
+    assert public <= set(re.findall(r"transartm\.(\w+)", text))
+
+
 def test_the_examples_of_the_commands_run(among_samples, capsys):
     for command in ["", *_COMMANDS]:
         capsys.readouterr()
