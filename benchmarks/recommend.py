@@ -129,6 +129,8 @@ def our_methods(task: Task, seed: int) -> Iterator[Method]:
 
     yield "Recommender", lambda: recommender([target, *others])
     yield "  its topics alone", lambda: recommender([], topics_only=True)
+    if "week" in others:
+        yield "Recommender, store and week only", lambda: recommender([target, "store", "week"])
     if others and task.queries.shape[1] == 1:
         yield f"Recommender, {target} column only", lambda: recommender([target])
         yield "  its topics alone", lambda: recommender([], topics_only=True)
