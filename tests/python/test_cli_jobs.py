@@ -66,6 +66,11 @@ def test_plain_files_are_read_as_the_user_says(run):
     assert ta.Collection.read("files").container_ids.tolist() == ["a.txt", "b.txt"]
 
 
+def test_a_text_too_long_for_csv_is_named(run):
+    Path("books.csv").write_text(f"id,text\n1,tea\n2,{'tea ' * 1_000_000}\n")
+    assert re.search("line 3: .* too long", run("info books.csv --text text", 1).err)
+
+
 def test_a_model_remembers_how_its_texts_were_read(run):
     posts = pd.read_csv("posts.csv").rename(columns={"id": "url", "text": "body"})
     posts.to_csv("pages.csv", index=False)

@@ -111,9 +111,13 @@ class CsvSource(source.Source):
                     yield row
                 line = rows.line_num + 1
         except csv.Error as error:
+            other_cause = (
+                "a cell is too long for a CSV file"
+                if "field limit" in str(error)
+                else "one inside a quoted cell is not doubled"
+            )
             raise ValueError(
-                f"{self.label}, line {line:,}: a quote is not closed, or one inside a quoted cell "
-                f"is not doubled ({error})"
+                f"{self.label}, line {line:,}: a quote is not closed, or {other_cause} ({error})"
             ) from None
 
     @contextlib.contextmanager
