@@ -235,6 +235,27 @@ def test_a_tracker_is_saved_and_survives_new_topics_but_not_a_new_fit(model, tmp
             refused()
 
 
+@pytest.mark.parametrize(
+    "refit",
+    [
+        lambda: ta.MasterModel(4).fit(news("abc", 0)),
+        lambda: ta.MasterModel(3, regularizers=[ta.regularizers.Decorrelate(strength=0.1)]).fit(
+            news("abc", 0)
+        ),
+    ],
+)
+def test_other_settings_on_the_same_data_make_another_fit(model, refit):
+    tracker = ta.ThetaTracker(model)
+    tracker.update(visits(ann=("a", 30)))
+    tracker.model = other = refit()
+    with pytest.raises(ValueError, match="another fit"):
+        tracker.theta()
+    with pytest.raises(ValueError, match="did not begin as a copy of start"):
+        copy.copy(model).merge(other, model)
+    tracker.model = ta.MasterModel(3).fit(news("abc", 0))
+    assert len(tracker.theta()) == 1
+
+
 def test_the_past_tells_partial_fit_where_a_new_vertex_belongs(model):
     tracker = ta.ThetaTracker(model)
     topic = tracker.update(visits(ann=("b", 60))).loc["ann"].idxmax()

@@ -50,10 +50,18 @@ const Lineage::Counted* Find(const Lineage& lineage, uint64_t fingerprint) {
 
 }  // namespace
 
-Lineage NewLineage(const Collection& data, uint64_t seed, std::span<const double> settings) {
-  uint64_t hash = Combine(Fingerprint(data), seed);
-  for (const double setting : settings) hash = Combine(hash, std::bit_cast<uint64_t>(setting));
-  return {.origin = hash & kLargestHash};
+Lineage NewLineage(const Collection& data, uint64_t seed, size_t num_topics) {
+  return {.origin = Combine(Combine(Fingerprint(data), seed), num_topics) & kLargestHash};
+}
+
+void NoteFoundTopics(ModelState& state) {
+  uint64_t hash = state.lineage.origin;
+  for (size_t block = 0; block < state.topic_mass->rows(); ++block) {
+    for (const float mass : (*state.topic_mass)[block]) {
+      hash = Combine(hash, std::bit_cast<uint32_t>(mass));
+    }
+  }
+  state.lineage.origin = hash & kLargestHash;
 }
 
 void NoteCounted(const Collection& data, Lineage& lineage) {

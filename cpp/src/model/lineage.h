@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "transartm/collection.h"
 #include "transartm/model_state.h"
@@ -11,8 +10,11 @@
 
 namespace transartm {
 
-// That of topics which a fit with this seed and these settings makes afresh.
-Lineage NewLineage(const Collection& data, uint64_t seed, std::span<const double> settings);
+// That of a random start.
+Lineage NewLineage(const Collection& data, uint64_t seed, size_t num_topics);
+// Tells the topics that the default fit has found from any others of the same start. It regroups
+// them, so that another setting or order of the data gives a topic another meaning.
+void NoteFoundTopics(ModelState& state);
 
 // Notes that the counters have just taken in `data`.
 void NoteCounted(const Collection& data, Lineage& lineage);

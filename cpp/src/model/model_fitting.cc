@@ -32,11 +32,11 @@ enum class Start { kAfresh, kGoOn, kGrow };
 // Checks the settings against the data, and returns the state that the fit starts from.
 ModelState StartingState(const ModelOptions& options, const std::shared_ptr<const ModelState>& old,
                          const Collection& data, Start start, size_t num_matrices,
-                         ProcessorPool& pool, std::span<const double> settings = {}) {
+                         ProcessorPool& pool) {
   if (data.num_edges() == 0) throw InvalidArgument("the collection has no transactions to fit");
   if (!old) start = Start::kAfresh;
   ModelState state = start == Start::kAfresh ? EmptyState(options) : *old;
-  if (start == Start::kAfresh) state.lineage = NewLineage(data, options.seed, settings);
+  if (start == Start::kAfresh) state.lineage = NewLineage(data, options.seed, options.num_topics);
   Layout layout =
       start == Start::kGoOn ? Acquainted(*state.layout, data) : Extended(*state.layout, data);
   NoteUnseen(*state.layout, data, layout);
@@ -77,9 +77,7 @@ void Train(const ModelOptions& options, StateStore& store, const Collection& dat
   // The model changes only once nothing can be refused any more.
   StateStore start;
   if (call.start != Start::kAfresh) start.Replace(store.content());
-  start.Publish(
-      StartingState(options, start.state(), data, call.start, call.num_matrices, pool,
-                    call.start == Start::kAfresh ? call.settings : std::vector<double>()));
+  start.Publish(StartingState(options, start.state(), data, call.start, call.num_matrices, pool));
   const ModelOptions recording =
       WithScoredData(options, *start.state()->layout, data, call.validation, pool);
   CheckpointFile checkpoints(call.checkpoint, call.name, call.settings, options, data, start, store,
@@ -98,6 +96,7 @@ void Train(const ModelOptions& options, StateStore& store, const Collection& dat
   const Evaluation evaluation = estimator(training);
   if (call.start != Start::kGrow) LearnFromTheta(training);
   ModelState fitted = *store.state();
+  if (call.start == Start::kAfresh) NoteFoundTopics(fitted);
   NoteCounted(data, fitted.lineage);
   store.Publish(std::move(fitted));
   checkpoints.Finish();
