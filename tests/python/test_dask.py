@@ -262,6 +262,13 @@ def test_bad_sources_are_named(client, data, tmp_path, monkeypatch):
         model().fit_offline(data, client=client)
 
 
+def test_a_collection_that_outlives_its_client_says_so(client, data):
+    with Client(client.scheduler.address, set_as_default=False) as brief:
+        spread = ta.distribute(data, brief)
+    with pytest.raises(RuntimeError, match="client is closed"):
+        model().fit_offline(spread, 1)
+
+
 def test_a_dask_dataframe_gives_the_collection_of_its_rows(client, rows, rounds):
     rows = rows.astype({"household": "Int64", "kind": "category"})
     rows.loc[5::1000, "household"] = None

@@ -37,6 +37,10 @@ def check_client(client: Client) -> None:
         raise TypeError(f"client must be a dask.distributed.Client, not {type(client).__name__}")
     if client.asynchronous:
         raise ValueError("client must not be asynchronous")
+    if client.status in ("closing", "closed"):
+        raise RuntimeError(
+            "the Dask client is closed. A collection on its workers ends with it, unless saved first"
+        )
 
 
 def worker_threads(client: Client) -> dict[str, int]:
@@ -139,6 +143,7 @@ class Shards:
     def _settle(self) -> dict[str, int]:
         """Give every shard a living worker, and no worker more than its part of them."""
         with self._lock:
+            check_client(self.client)
             threads = worker_threads(self.client)
             most = math.ceil(self._count / len(threads))
             loads = dict.fromkeys(threads, 0)
