@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from transartm import _core, _frames, _ids
 from transartm._arguments import core_of, require_count
+from transartm._given import given_texts, vertex_texts
 from transartm._progress import ProgressBar
 from transartm._settings import Settings
-from transartm._top_n import context_texts
 from transartm.regularizers import Regression, Regularizer, Translations
 
 if TYPE_CHECKING:
@@ -163,19 +163,8 @@ def _query(
             raise ValueError(f"given needs the column {wanted!r}, but has {list(given.columns)}")
         containers = _ids.to_text(given[key])
         index = _ids.container_index(containers, metadata)
-        rest = [(str(name), context_texts(column)) for name, column in given.items() if name != key]
+        rest = [(str(name), vertex_texts(column)) for name, column in given.items() if name != key]
     else:
         index = data.container_ids
-        rest = [
-            (name, context_texts(_aligned(value, index))) for name, value in (given or {}).items()
-        ]
+        rest = given_texts(given, metadata.container_name, lambda: index)
     return index, (modality or "", transaction_type or "", rest, use_labels, containers)
-
-
-def _aligned(value: Any, containers: pd.Index) -> Any:
-    """A Series whose index is named for the containers, in their order; anything else as it is."""
-    import pandas as pd
-
-    if isinstance(value, pd.Series) and containers.name and value.index.name == containers.name:
-        return value.astype(object).reindex(containers)
-    return value

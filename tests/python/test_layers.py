@@ -18,7 +18,8 @@ LAYERS = [
     {"em", "io", "text", "regularizers", "scores"},
     {"fit"},
     {"model"},
-    {"analysis", "bigartm", "cluster", "recommend"},
+    {"recommend"},
+    {"analysis", "bigartm", "cluster"},
 ]
 
 

@@ -83,6 +83,16 @@ def test_a_missing_vertex_is_predicted_from_the_rest_of_its_transaction():
         model.predict(data, "product", given={"stor": "v1"})
 
 
+def test_given_vertices_are_matched_by_their_text():
+    stores = [2**60, 2**60 + 1]
+    rows = pd.DataFrame({"home": [1, 1, 2, 2] * 9, "item": [*"abab"] * 9, "store": stores * 18})
+    data = ta.Collection.from_table(rows, "home", ["item", "store"])
+    model = ta.MasterModel(2).fit_offline(data, 50)
+    by_text = pd.Series(stores, pd.Index(["2", "1"], name="home"))
+    assert model.predict(data, "item", given={"store": by_text}).idxmax(axis=1).tolist() == [*"ba"]
+    assert model.predict(data, "item", given={"store": [stores[1], None]})["b"][1] > 0.9
+
+
 def reviews(seed, count=300):
     """Counts whose large topics say nothing of the target, which two small ones decide."""
     rng = np.random.default_rng(seed)

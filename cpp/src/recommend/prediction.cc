@@ -6,14 +6,12 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "parallel/processor_pool.h"
-#include "simd/kernels.h"
+#include "model/layouts.h"
+#include "recommend/top_n.h"
 #include "transartm/error.h"
 
 namespace transartm {
 namespace {
-
-constexpr size_t kTaskContainers = 16;
 
 void Normalise(std::span<float> values) {
   const double total = std::accumulate(values.begin(), values.end(), 0.0);
@@ -36,8 +34,8 @@ std::vector<BlockId> GivenBlocks(const Layout& layout, BlockId predicted,
 }
 
 // Turns theta into p(t | d, u) for a given vertex u of each container.
-void Condition(const ModelState& state, BlockId block, const GivenVertex& given,
-               const Monitor& monitor, Matrix& theta) {
+void ConditionOn(const ModelState& state, BlockId block, const GivenVertex& given,
+                 const Monitor& monitor, Matrix& theta) {
   std::vector<std::string> unknown;
   for (size_t d = 0; d < theta.rows(); ++d) {
     const std::string& name = given.names[given.names.size() == 1 ? 0 : d];
@@ -91,7 +89,6 @@ class Predictor {
   size_t num_queries(const Collection& data) const {
     return options_.containers ? options_.containers->size() : data.num_containers();
   }
-  size_t num_threads() const { return model_.options()->num_threads; }
 
   Theta Infer(const Collection& data, const Monitor& monitor) {
     const Layout& layout = *state_->layout;
@@ -105,22 +102,36 @@ class Predictor {
     Theta theta = model_.Transform(data, monitor);
     if (options_.containers) theta = RowsOf(theta, *options_.containers);
     for (size_t i = 0; i < given.size(); ++i) {
-      Condition(*state_, given[i], options_.given[i], monitor, theta.values);
+      ConditionOn(*state_, given[i], options_.given[i], monitor, theta.values);
     }
     return theta;
   }
 
-  // Writes the distributions of `count` containers from `first` on into `out`, from `out_row` on.
-  void Fill(const Matrix& theta, size_t first, size_t count, Matrix& out, size_t out_row) const {
-    const auto dot = simd::ActiveKernels().matrix.dot;
+  // Calls use(query, its distribution) from many threads.
+  template <typename Use>
+  void ForEachDistribution(const Matrix& theta, const Monitor& monitor, const Use& use) const {
+    ProcessorPool pool(model_.options()->num_threads, monitor);
+    const Matrix& phi = *state_->phi;
     const RowRange rows = state_->layout->block_rows[block_];
-    for (size_t v = 0; v < rows.size(); ++v) {
-      const float* phi = state_->phi->data(rows.begin + v);
-      for (size_t d = 0; d < count; ++d) {
-        out[out_row + d][v] = dot(theta.data(first + d), phi, theta.stride());
-      }
-    }
-    for (size_t d = 0; d < count; ++d) Normalise(out[out_row + d]);
+    const recommend::ItemPanels panels(
+        rows.size(), phi.columns(),
+        [&](size_t v, float* row) { std::ranges::copy(phi[rows.begin + v], row); }, pool);
+    // A topic may be dead in this block alone.
+    const Matrix sums = ColumnSums(phi, *state_->layout);
+    panels.Score(
+        theta.rows(),
+        [&](size_t q, size_t, float* scaled) {
+          double total = 0;
+          for (size_t t = 0; t < phi.columns(); ++t) total += double{theta[q][t]} * sums[block_][t];
+          for (size_t t = 0; t < phi.columns(); ++t) {
+            if (total > 0 && sums[block_][t] > 0)
+              scaled[t] = static_cast<float>(theta[q][t] / total);
+          }
+        },
+        [&](size_t q, size_t, const float*, const float* distribution) {
+          use(q, std::span(distribution, rows.size()));
+        },
+        pool);
   }
 
  private:
@@ -130,15 +141,6 @@ class Predictor {
   const BlockId block_;
 };
 
-// Calls task(first, count, worker) for short runs of containers.
-template <typename Task>
-void ForRuns(ProcessorPool& pool, size_t containers, const Task& task) {
-  pool.Run((containers + kTaskContainers - 1) / kTaskContainers, [&](size_t run, size_t worker) {
-    const size_t first = run * kTaskContainers;
-    task(first, std::min(kTaskContainers, containers - first), worker);
-  });
-}
-
 }  // namespace
 
 Prediction Predict(const MasterModel& model, const Collection& data, const PredictOptions& options,
@@ -146,9 +148,8 @@ Prediction Predict(const MasterModel& model, const Collection& data, const Predi
   Predictor predictor(model, options);
   Matrix values(predictor.num_queries(data), predictor.num_vertices());
   Theta theta = predictor.Infer(data, monitor);
-  ProcessorPool pool(predictor.num_threads(), monitor);
-  ForRuns(pool, values.rows(), [&](size_t first, size_t count, size_t) {
-    predictor.Fill(theta.values, first, count, values, first);
+  predictor.ForEachDistribution(theta.values, monitor, [&](size_t q, std::span<const float> row) {
+    std::ranges::copy(row, values.data(q));
   });
   return {std::move(theta.container_ids), predictor.block(), std::move(values)};
 }
@@ -163,22 +164,11 @@ TopPrediction PredictTop(const MasterModel& model, const Collection& data, size_
   TopPrediction top{predictor.block(), width, std::vector<VertexId>(containers * width),
                     std::vector<float>(containers * width)};
   const Theta theta = predictor.Infer(data, monitor);
-  std::vector<VertexId> all(vertices);
-  std::iota(all.begin(), all.end(), VertexId{0});
-
-  ProcessorPool pool(predictor.num_threads(), monitor);
-  std::vector<Matrix> scratch(pool.size());
-  ForRuns(pool, containers, [&](size_t first, size_t size, size_t worker) {
-    if (scratch[worker].empty()) scratch[worker] = Matrix(kTaskContainers, vertices);
-    predictor.Fill(theta.values, first, size, scratch[worker], 0);
-    for (size_t d = 0; d < size; ++d) {
-      const float* row = scratch[worker].data(d);
-      VertexId* best = top.vertices.data() + (first + d) * width;
-      std::partial_sort_copy(
-          all.begin(), all.end(), best, best + width,
-          [row](VertexId a, VertexId b) { return row[a] > row[b] || (row[a] == row[b] && a < b); });
-      std::transform(best, best + width, top.probabilities.data() + (first + d) * width,
-                     [row](VertexId v) { return row[v]; });
+  predictor.ForEachDistribution(theta.values, monitor, [&](size_t q, std::span<const float> row) {
+    size_t at = q * width;
+    for (const auto& [vertex, probability] : recommend::TopN(row, width)) {
+      top.vertices[at] = vertex;
+      top.probabilities[at++] = probability;
     }
   });
   return top;
