@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from transartm import _core, _frames, _ids
 from transartm._arguments import core_of, require_count
-from transartm._given import given_texts, vertex_texts
+from transartm._given import given_texts
 from transartm._progress import ProgressBar
 from transartm._settings import Settings
 from transartm.regularizers import Regression, Regularizer, Translations
@@ -52,7 +52,7 @@ class Prediction(Settings):
         import pandas as pd
 
         model = self._core.copy()
-        index, query = _query(data, modality, transaction_type, given, use_labels)
+        index, query = _query(model, data, modality, transaction_type, given, use_labels)
         with ProgressBar("predict") as progress:
             block, values = _core.predict(model, core_of(data), *query, progress)
         columns = _frames.vertices(model.state, block)
@@ -79,7 +79,7 @@ class Prediction(Settings):
 
         require_count("n", n)
         model = self._core.copy()
-        index, query = _query(data, modality, transaction_type, given, use_labels)
+        index, query = _query(model, data, modality, transaction_type, given, use_labels)
         with ProgressBar("predict") as progress:
             block, width, best, values = _core.predict_top(
                 model, core_of(data), n, *query, progress
@@ -146,6 +146,7 @@ class Prediction(Settings):
 
 
 def _query(
+    model: _core.MasterModel,
     data: Collection,
     modality: str | None,
     transaction_type: str | None,
@@ -163,8 +164,8 @@ def _query(
             raise ValueError(f"given needs the column {wanted!r}, but has {list(given.columns)}")
         containers = _ids.to_text(given[key])
         index = _ids.container_index(containers, metadata)
-        rest = [(str(name), vertex_texts(column)) for name, column in given.items() if name != key]
+        given = {str(name): column.array for name, column in given.items() if name != key}
     else:
         index = data.container_ids
-        rest = given_texts(given, metadata.container_name, lambda: index)
+    rest = given_texts(given, model.state.metadata, metadata.container_name, lambda: index)
     return index, (modality or "", transaction_type or "", rest, use_labels, containers)

@@ -93,6 +93,22 @@ def test_given_vertices_are_matched_by_their_text():
     assert model.predict(data, "item", given={"store": [stores[1], None]})["b"][1] > 0.9
 
 
+def test_given_numbers_and_dates_go_into_the_buckets_of_the_table():
+    days = pd.to_datetime(["2024-01-09", "2024-05-20"])
+    rows = pd.DataFrame({"home": 1, "item": [*"ab"], "cost": [1.5, 9.0], "day": days})
+    buckets = {"quantiles": {"cost": [5]}, "dates": {"day": "month"}}
+    columns = ["item", "cost", "day"]
+    data = ta.Collection.from_table(rows, "home", columns, modalities={"cost": "price"}, **buckets)
+    model = ta.MasterModel(2).fit_offline(data, 50)
+    for given in (
+        {"price": [5, 7.25]},
+        {"price": ["(-inf, 5]", "6"]},
+        {"day": days + pd.Timedelta("30h")},
+    ):
+        queries = pd.DataFrame({"home": 1, **given})
+        assert model.predict(data, "item", given=queries).idxmax(axis=1).tolist() == [*"ab"]
+
+
 def reviews(seed, count=300):
     """Counts whose large topics say nothing of the target, which two small ones decide."""
     rng = np.random.default_rng(seed)

@@ -256,6 +256,15 @@ def test_other_settings_on_the_same_data_make_another_fit(model, refit):
     assert len(tracker.theta()) == 1
 
 
+def test_a_tracker_refuses_a_model_from_before_its_latest_topics(model, tmp_path):
+    older = copy.copy(model)
+    tracker = ta.ThetaTracker(model.partial_fit(news("x", 1), new_topics=1))
+    tracker.update(visits(ann=("a", 30)))
+    tracker.save(tmp_path / "tracker")
+    with pytest.raises(ValueError, match="4 topics, and this older model only 3"):
+        ta.ThetaTracker.load(tmp_path / "tracker", older)
+
+
 def test_the_past_tells_partial_fit_where_a_new_vertex_belongs(model):
     tracker = ta.ThetaTracker(model)
     topic = tracker.update(visits(ann=("b", 60))).loc["ann"].idxmax()

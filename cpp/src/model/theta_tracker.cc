@@ -81,6 +81,15 @@ class ThetaTracker::Impl {
     }
   }
 
+  void RequireAllTopics(const ModelState& model) const {
+    RequireSameTopics(model);
+    if (model.num_topics() < num_topics) {
+      throw InvalidArgument("the tracker has " + std::to_string(num_topics) +
+                            " topics, and this older model only " +
+                            std::to_string(model.num_topics()));
+    }
+  }
+
   StoredModel ToStored() const {
     const std::shared_lock lock(mutex);
     auto ids = std::make_shared<Vocabulary>();
@@ -144,11 +153,7 @@ Theta ThetaTracker::Update(const MasterModel& model, const Collection& data,
   const MasterModel snapshot = model.Snapshot();
   const std::shared_ptr<const ModelState> state = snapshot.state();
   const size_t topics = state->num_topics();
-  impl_->RequireSameTopics(*state);
-  if (topics < impl_->num_topics) {
-    throw InvalidArgument("the tracker has " + std::to_string(impl_->num_topics) +
-                          " topics, and this older model only " + std::to_string(topics));
-  }
+  impl_->RequireAllTopics(*state);
   CheckOrder(*snapshot.options(), data);
   RequireMemory(3.0 * static_cast<double>(Matrix::BytesFor(data.num_containers(), topics)),
                 "tracking " + std::to_string(data.num_containers()) + " containers");
@@ -202,9 +207,9 @@ Theta ThetaTracker::Get(const MasterModel& model,
                         std::optional<std::span<const std::string>> ids) const {
   const std::shared_lock lock(impl_->mutex);
   const std::shared_ptr<const ModelState> state = model.state();
-  impl_->RequireSameTopics(*state);
-  Theta theta{.values = Matrix(ids ? ids->size() : impl_->containers.all().size(),
-                               std::max(state->num_topics(), impl_->num_topics))};
+  impl_->RequireAllTopics(*state);
+  Theta theta{.values =
+                  Matrix(ids ? ids->size() : impl_->containers.all().size(), state->num_topics())};
   const auto append = [&](const Container& container) {
     std::ranges::copy(container.theta, theta.values.data(theta.container_ids.size()));
     theta.container_ids.push_back(container.id);

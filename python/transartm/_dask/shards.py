@@ -39,7 +39,7 @@ def check_client(client: Client) -> None:
         raise ValueError("client must not be asynchronous")
     if client.status in ("closing", "closed"):
         raise RuntimeError(
-            "the Dask client is closed. A collection on its workers ends with it, unless saved first"
+            "the Dask client is closed. A collection on its workers ends with it: save it first"
         )
 
 

@@ -86,6 +86,11 @@ def metadata_of(like: Any) -> _core.Metadata:
     raise TypeError(f"like must be a model or a collection, not {type(like).__name__}")
 
 
+def by_column(metadata: _core.Metadata, option: str) -> dict[str, Any]:
+    """Return the stored "modalities", "dates" or "quantiles"; nothing if there was no table."""
+    return dict(json.loads(metadata.attributes.get(RECIPE_KEY, "{}")).get(option, {}))
+
+
 def make_recipe(like: _core.Metadata | None, **options: Any) -> Recipe:
     """Check the options of `from_table`. Those that are None come from `like`."""
     given = {name: _plain(name, value) for name, value in options.items() if value is not None}
