@@ -1,3 +1,6 @@
+add_executable(transartm_wide wide.cc)
+target_link_libraries(transartm_wide PRIVATE transartm::transartm)
+
 find_package(benchmark REQUIRED)
 
 add_executable(transartm_benchmarks kernels.cc)

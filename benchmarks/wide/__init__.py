@@ -1,0 +1,1 @@
+"""Times every public feature, through each interface and beside its peers. See docs/speed.md."""
