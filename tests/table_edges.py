@@ -17,5 +17,5 @@ def edges(data):
 def snapshot(data):
     """Everything that a model's numbers depend on, order included."""
     vocabulary = data._core.vocabulary
-    names = [vocabulary.names(block) for block in range(len(vocabulary.blocks))]
+    names = [vocabulary.names(block).tolist() for block in range(len(vocabulary.blocks))]
     return contents(data), vocabulary.blocks, names, data.num_batches

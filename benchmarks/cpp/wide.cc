@@ -3,10 +3,11 @@
 //
 //   transartm_wide JOB TOPICS THREADS FIT_PASSES DATA [MODEL]
 
+#include <sys/resource.h>
 #include <transartm/transartm.h>
 
 #include <chrono>
-#include <ctime>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <string>
@@ -28,15 +29,22 @@ double ResidentMegabytes(const std::string& field) {
   return kilobytes / 1024;
 }
 
+double CpuSeconds() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const auto seconds = [](timeval time) { return time.tv_sec + time.tv_usec * 1e-6; };
+  return seconds(usage.ru_utime) + seconds(usage.ru_stime);
+}
+
 // Ends the process, so that freeing a result is not timed.
 template <typename Work>
 [[noreturn]] void Measure(const Work& work) {
   std::ofstream("/proc/self/clear_refs") << 5;  // resets the peak
   const double before = ResidentMegabytes("VmRSS:");
   const auto wall = std::chrono::steady_clock::now();
-  const std::clock_t cpu = std::clock();
+  const double cpu = CpuSeconds();
   const auto report = [&] {
-    std::cout << static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC << ' '
+    std::cout << CpuSeconds() - cpu << ' '
               << std::chrono::duration<double>(std::chrono::steady_clock::now() - wall).count()
               << ' ' << ResidentMegabytes("VmHWM:") - before << std::endl;
     std::exit(0);

@@ -29,7 +29,9 @@ call_case(
     lambda _, data: ta.Dictionary(data).filter(max_size=2000).with_cooccurrences(data),
     Input.data,
 )
-call_case("simulate", ["texts"], lambda given: ta.simulate(given.shape.containers * 100))
+call_case(
+    "simulate", ["texts"], lambda given: ta.simulate(given.shape.containers * 100).transactions
+)
 command_case("describe", ["tiny", "vocabulary"], lambda given: ["info", given.batches()])
 command_case(
     "split", ["purchases"], lambda g: ["split", g.batches(), "--share=0.2", "--train=a", "--test=b"]

@@ -2,6 +2,7 @@
 
 import gc
 import re
+import resource
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -27,12 +28,18 @@ def resident_megabytes(field: str) -> float:
     return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
+def cpu_seconds() -> float:
+    """Under a limit on CPU time, `time.process_time` counts only in the kernel's ticks."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(work: Work) -> Cost:
     gc.freeze()  # collecting what the set-up made is no cost of the call
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident_megabytes("VmRSS")
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall, cpu = time.perf_counter(), cpu_seconds()
     result = work()
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
     del result  # only now, so that freeing it is not timed
     return Cost(cpu, wall, resident_megabytes("VmHWM") - before)

@@ -7,6 +7,7 @@ from wide.meter import Cost
 
 Costs = tuple[Cost, Cost]  # on the small input and on the large
 
+SHORTEST = 1e-4  # seconds; a shorter time counts as this in a ratio
 HEADER = (
     "| Feature | Shape | Tool | Small, CPU s | Large, CPU s | Wall s | Peak MB | Growth "
     "| ÷ C++ | ÷ Python |\n" + "|---" * 10 + "|"
@@ -19,7 +20,7 @@ def row(case: Case, costs: Costs, others: Mapping[str, Costs]) -> str:
 
     def ratio_to(tool: str) -> str:
         compared = tool in others and tool != case.tool
-        return f"{large.cpu / others[tool][1].cpu:.2f}" if compared else ""
+        return f"{large.cpu / max(others[tool][1].cpu, SHORTEST):.2f}" if compared else ""
 
     cells = (
         case.feature,
@@ -29,7 +30,7 @@ def row(case: Case, costs: Costs, others: Mapping[str, Costs]) -> str:
         f"{large.cpu:.3f}",
         f"{large.wall:.2f}",
         f"{large.megabytes:.0f}",
-        f"{large.cpu / small.cpu:.1f}",
+        f"{large.cpu / max(small.cpu, SHORTEST):.1f}",
         ratio_to(CPP) if case.tool in INTERFACES else "",
         ratio_to(PYTHON) if case.tool != CPP else "",
     )

@@ -101,13 +101,8 @@ void BindSearch(py::module_& module) {
                               [&](const Monitor& m) { return SearchIndex(model, data, blend, m); });
            }),
            "model"_a, "data"_a, "blend"_a, "progress"_a)
-      .def("container_ids",
-           [](const SearchIndex& index) {
-             const StringTable& ids = index.container_ids();
-             std::vector<std::string_view> views;
-             for (size_t d = 0; d < ids.size(); ++d) views.push_back(ids[d]);
-             return views;
-           })
+      .def("container_ids", &SearchIndex::container_ids,
+           py::return_value_policy::reference_internal)
       .def(
           "search",
           [](const SearchIndex& index, const Collection& queries, size_t count) {

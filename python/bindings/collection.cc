@@ -6,11 +6,11 @@
 namespace transartm::python {
 namespace {
 
-py::list ContainerIds(const Collection& data) {
-  py::list ids;
+StringTable ContainerIds(const Collection& data) {
+  StringTable ids;
   for (size_t index = 0; index < data.num_batches(); ++index) {
     const auto batch = data.LoadBatch(index);
-    for (size_t d = 0; d < batch->num_containers(); ++d) ids.append(batch->container_ids[d]);
+    for (size_t d = 0; d < batch->num_containers(); ++d) ids.push_back(batch->container_ids[d]);
   }
   return ids;
 }
@@ -23,10 +23,25 @@ py::list BlockNames(const Vocabulary& vocabulary) {
   return blocks;
 }
 
-py::list VertexNames(const Vocabulary& vocabulary, BlockId block) {
-  py::list names;
+StringTable VertexNames(const Vocabulary& vocabulary, BlockId block) {
+  StringTable names;
   for (VertexId vertex = 0; vertex < vocabulary.size(); ++vertex) {
-    if (vocabulary.block_of(vertex) == block) names.append(vocabulary.name(vertex));
+    if (vocabulary.block_of(vertex) == block) names.push_back(vocabulary.name(vertex));
+  }
+  return names;
+}
+
+std::pair<std::string_view, std::string_view> ModalityAndName(const Vocabulary& vocabulary,
+                                                              VertexId vertex) {
+  if (vertex >= vocabulary.size()) throw py::index_error();
+  return {vocabulary.blocks()[vocabulary.block_of(vertex)].modality, vocabulary.name(vertex)};
+}
+
+StringTable ShownNames(const ModalityInfo& info, const StringTable& vertices) {
+  StringTable names;
+  for (size_t i = 0; i < vertices.size(); ++i) {
+    const auto found = info.display_names.find(std::string(vertices[i]));
+    names.push_back(found == info.display_names.end() ? vertices[i] : found->second);
   }
   return names;
 }
@@ -40,6 +55,7 @@ void BindCollection(py::module_& module) {
   py::class_<ModalityInfo>(module, "ModalityInfo")
       .def(py::init<std::string, std::map<std::string, std::string>>(), "dtype"_a,
            "display_names"_a)
+      .def("shown", &ShownNames, "vertices"_a)
       .def_readonly("dtype", &ModalityInfo::dtype)
       .def_readonly("display_names", &ModalityInfo::display_names);
 
@@ -63,6 +79,7 @@ void BindCollection(py::module_& module) {
       .def_property_readonly("blocks", &BlockNames)
       .def_property_readonly("types", &Vocabulary::Types)
       .def_property_readonly("modalities", &Vocabulary::Modalities)
+      .def("vertex", &ModalityAndName, "number"_a)
       .def("names", &VertexNames, "block"_a);
 
   py::class_<Collection>(module, "Collection")
@@ -73,7 +90,7 @@ void BindCollection(py::module_& module) {
       .def_property_readonly("num_batches", &Collection::num_batches)
       .def_property_readonly("num_containers", &Collection::num_containers)
       .def_property_readonly("num_edges", &Collection::num_edges)
-      .def("container_ids", &ContainerIds)
+      .def("container_ids", &ContainerIds, py::call_guard<py::gil_scoped_release>())
       .def("slice", &Collection::Slice, "first"_a, "last"_a)
       .def("with_metadata", &Collection::WithMetadata, "metadata"_a);
 }

@@ -54,13 +54,12 @@ void FitOnline(MasterModel& model, const Collection& data, bool asynchronous,
   Monitored(progress, [&](const Monitor& monitor) { model.FitOnline(data, options, monitor); });
 }
 
-std::pair<py::list, py::array_t<float>> Transform(const MasterModel& model, const Collection& data,
-                                                  const py::object& progress) {
+std::pair<StringTable, py::array_t<float>> Transform(const MasterModel& model,
+                                                     const Collection& data,
+                                                     const py::object& progress) {
   Theta theta =
       Monitored(progress, [&](const Monitor& monitor) { return model.Transform(data, monitor); });
-  py::list ids(theta.container_ids.size());
-  for (size_t d = 0; d < theta.container_ids.size(); ++d) ids[d] = theta.container_ids[d];
-  return {std::move(ids), ToArray(std::move(theta.values))};
+  return {std::move(theta.container_ids), ToArray(std::move(theta.values))};
 }
 
 std::vector<std::tuple<uint64_t, uint64_t, NamedValues>> HistoryRows(const MasterModel& model) {

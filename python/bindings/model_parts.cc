@@ -23,11 +23,11 @@ py::array_t<float> CopyBlock(const Matrix& matrix, const Layout& layout, BlockId
                             matrix.data(rows.begin));
 }
 
-py::list VertexNames(const ModelState& state, BlockId block) {
+StringTable VertexNames(const ModelState& state, BlockId block) {
   const RowRange rows = state.layout->block_rows.at(block);
-  py::list names(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) {
-    names[i] = state.layout->vocabulary->name(static_cast<VertexId>(rows.begin + i));
+  StringTable names;
+  for (size_t row = rows.begin; row < rows.end; ++row) {
+    names.push_back(state.layout->vocabulary->name(static_cast<VertexId>(row)));
   }
   return names;
 }

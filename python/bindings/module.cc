@@ -4,6 +4,7 @@
 
 namespace transartm::python {
 
+void BindStrings(py::module_& module);
 void BindCollection(py::module_& module);
 void BindIo(py::module_& module);
 void BindCluster(py::module_& module);
@@ -48,6 +49,7 @@ PYBIND11_MODULE(_core, module) {
   module.doc() = "The C++ library. Private: use the transartm package.";
   module.def("version", &Version);
   BindErrors(module);
+  BindStrings(module);
   BindCollection(module);
   BindIo(module);
   BindDictionary(module);

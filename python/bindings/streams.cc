@@ -45,11 +45,7 @@ void BindTracker(py::module_& module) {
              const std::optional<Names>& ids) {
             Theta theta =
                 Monitored(py::none(), [&](const Monitor&) { return tracker.Get(model, ids); });
-            Names found;
-            for (size_t d = 0; d < theta.container_ids.size(); ++d) {
-              found.emplace_back(theta.container_ids[d]);
-            }
-            return std::pair(std::move(found), ToArray(std::move(theta.values)));
+            return std::pair(std::move(theta.container_ids), ToArray(std::move(theta.values)));
           },
           "model"_a, "ids"_a)
       .def(

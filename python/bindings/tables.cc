@@ -6,7 +6,6 @@
 #include "transartm/counts.h"
 #include "transartm/io.h"
 #include "transartm/table_importer.h"
-#include "transartm/text_coder.h"
 
 namespace transartm::python {
 namespace {
@@ -14,10 +13,17 @@ namespace {
 using Codes = Array<int32_t>;
 using Folder = std::optional<std::filesystem::path>;
 // Pairs of (modality, names), and of (type, columns).
-using Layout = std::pair<std::vector<std::pair<std::string, std::vector<std::string>>>,
+using Layout = std::pair<std::vector<std::pair<std::string, const StringTable*>>,
                          std::vector<std::pair<std::string, std::vector<size_t>>>>;
 // The members of TableRows.
 using Rows = std::tuple<Codes, std::vector<Codes>, Array<double>, Codes, Codes>;
+
+std::vector<std::string> ToVector(const StringTable& table) {
+  std::vector<std::string> texts;
+  texts.reserve(table.size());
+  for (size_t i = 0; i < table.size(); ++i) texts.emplace_back(table[i]);
+  return texts;
+}
 
 // A builder whose unfinished folder goes away on `close`, however long a traceback keeps it alive.
 class Import {
@@ -26,12 +32,11 @@ class Import {
       : builder_(std::in_place, options, folder ? MakeFolderSink(*folder, overwrite) : nullptr) {}
 
   void AddMatrix(const Vocabulary& vocabulary, const Array<int64_t>& row_offsets,
-                 const Codes& columns, const Array<double>& counts,
-                 const std::vector<std::string>& ids) {
+                 const Codes& columns, const Array<double>& counts, const StringTable& ids) {
     const SparseCounts matrix{AsSpan(row_offsets), AsSpan(columns), AsSpan(counts)};
     Monitored(py::none(), [&](const Monitor& monitor) {
       builder_.value().vocabulary() = vocabulary;
-      AddCounts(matrix, ids, *builder_, monitor);
+      AddCounts(matrix, ToVector(ids), *builder_, monitor);
     });
   }
 
@@ -43,20 +48,21 @@ class Import {
     std::vector<TableLayout> tables;
     for (auto& [columns, types] : layouts) {
       TableLayout& table = tables.emplace_back();
-      for (auto& [modality, names] : columns) table.columns.push_back({modality, std::move(names)});
+      for (auto& [modality, names] : columns) table.columns.push_back({modality, ToVector(*names)});
       for (const auto& [name, used] : types) table.types.push_back({name, used});
     }
     importer_.emplace(std::move(tables), builder_.value());
   }
 
-  void AddContainers(const std::vector<std::string>& ids, const std::vector<Rows>& arrays) {
+  void AddContainers(const StringTable& ids, const std::vector<Rows>& arrays) {
     std::vector<TableRows> rows;
     for (const auto& [containers, cells, weights, types, groups] : arrays) {
       rows.push_back({AsSpan(containers), {}, AsSpan(weights), AsSpan(types), AsSpan(groups)});
       for (const Codes& column : cells) rows.back().cells.push_back(AsSpan(column));
     }
-    Monitored(py::none(),
-              [&](const Monitor& monitor) { importer_.value().AddContainers(ids, rows, monitor); });
+    Monitored(py::none(), [&](const Monitor& monitor) {
+      importer_.value().AddContainers(ToVector(ids), rows, monitor);
+    });
   }
 
   void BeginContainer(std::string_view id) { builder_.value().BeginContainer(id); }
@@ -101,38 +107,14 @@ std::pair<py::array_t<int32_t>, py::array_t<int64_t>> CodeIntegerArray(
   return {codes, ToArray(values)};
 }
 
-// Returns the codes and the texts that are new. A cell that is no string counts as "".
-std::pair<py::array_t<int32_t>, std::vector<std::string_view>> CodeTexts(TextCoder& coder,
-                                                                         const py::list& cells) {
-  std::vector<std::string_view> texts, added;
-  texts.reserve(cells.size());
-  for (const py::handle cell : cells) {
-    Py_ssize_t length = 0;
-    const char* bytes =
-        PyUnicode_Check(cell.ptr()) ? PyUnicode_AsUTF8AndSize(cell.ptr(), &length) : "";
-    if (bytes == nullptr) throw py::error_already_set();
-    texts.emplace_back(bytes, length);
-  }
-  py::array_t<int32_t> array(static_cast<py::ssize_t>(texts.size()));
-  const std::span<int32_t> codes(array.mutable_data(), texts.size());
-  const size_t known = coder.size();
-  coder.Code(texts, codes);
-  for (size_t i = 0; i < texts.size(); ++i) {
-    if (static_cast<size_t>(codes[i]) == known + added.size()) added.push_back(texts[i]);
-  }
-  return {array, added};
-}
-
 }  // namespace
 
 void BindTables(py::module_& module) {
   module.def(
-      "word_vocabulary",
-      [](const std::vector<std::string>& names) { return WordVocabulary(names); }, "names"_a);
+      "word_vocabulary", [](const StringTable& names) { return WordVocabulary(ToVector(names)); },
+      "names"_a);
 
   module.def("code_integers", &CodeIntegerArray, "cells"_a);
-
-  py::class_<TextCoder>(module, "TextCoder").def(py::init()).def("code", &CodeTexts, "cells"_a);
 
   py::class_<Import>(module, "Import")
       .def(py::init<const BuildOptions&, const Folder&, bool>(), "options"_a, "folder"_a,

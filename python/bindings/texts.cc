@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "common.h"
+#include "string_tables.h"
 #include "transartm/io.h"
 
 namespace transartm::python {
@@ -13,23 +14,6 @@ namespace {
 
 // The members of Documents::Field.
 using Field = std::tuple<std::string, Documents::Kind, py::list, std::vector<size_t>>;
-
-// Asking a str for its UTF-8 would make it keep a copy for good, so this encodes it on the side.
-// `errors` says what becomes of a lone surrogate.
-StringTable ToTable(const py::list& strings, const char* errors) {
-  StringTable table;
-  for (const py::handle string : strings) {
-    if (PyUnicode_Check(string.ptr()) && PyUnicode_IS_ASCII(string.ptr())) {
-      table.push_back({static_cast<const char*>(PyUnicode_DATA(string.ptr())),
-                       static_cast<size_t>(PyUnicode_GET_LENGTH(string.ptr()))});
-      continue;
-    }
-    PyObject* bytes = PyUnicode_AsEncodedString(string.ptr(), "utf-8", errors);
-    if (bytes == nullptr) throw py::error_already_set();
-    table.push_back(py::reinterpret_steal<py::bytes>(bytes));
-  }
-  return table;
-}
 
 // A reader whose unfinished folder goes away on `close`, however long a traceback keeps it alive.
 class ClosableReader {

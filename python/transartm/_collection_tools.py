@@ -244,11 +244,11 @@ def _container_mask(core: _core.Collection, containers: Any) -> Any:
     values = containers if hasattr(containers, "dtype") else list(containers)
     if len(values) and all(isinstance(value, bool | np.bool_) for value in values):
         return np.asarray(values, dtype=bool)
-    wanted = set(_ids.to_text(values))
-    ids = core.container_ids()
-    if unknown := wanted.difference(ids):
+    wanted = _core.Strings(list(set(_ids.to_text(values))))
+    places = core.container_ids().positions_in(wanted)
+    if unknown := wanted.take(np.setdiff1d(np.arange(len(wanted)), places)):
         raise ValueError(f"containers: {len(unknown):,} unknown ids, such as {min(unknown)!r}")
-    return np.array([text in wanted for text in ids], dtype=bool)
+    return places >= 0
 
 
 def occurrences(core: _core.Collection) -> list[Any]:
@@ -280,7 +280,7 @@ def _columns(
     modality: str | None,
     transaction_type: str | None,
     vocabulary: Iterable[object] | None,
-) -> tuple[list[str], Any, str]:
+) -> tuple[_core.Strings, Any, str]:
     """Return the names of the columns, each vertex's column or -1, and their modality."""
     import numpy as np
 
@@ -290,15 +290,16 @@ def _columns(
     modalities = sorted({known.blocks[block][1] for block in blocks})
     if len(modalities) > 1:
         raise ValueError(f"name the modality to count: one of {modalities}")
-    if vocabulary is None:
-        names = list(dict.fromkeys(name for block in blocks for name in known.names(block)))
-    else:
-        names = _ids.to_text(vocabulary)
-    places = {name: column for column, name in enumerate(names)}
-    if len(places) < len(names):
-        raise ValueError("vocabulary names a vertex twice")
+    columns = _core.IdCoder(empty_is_missing=False)
+    if vocabulary is not None:
+        wanted = _ids.to_strings(vocabulary)
+        columns.code(wanted)
+        if len(columns.texts) < len(wanted):
+            raise ValueError("vocabulary names a vertex twice")
     block_of = _core.vertex_blocks(known)
     column_of = np.full(len(known), -1)
     for block in blocks:
-        column_of[block_of == block] = [places.get(name, -1) for name in known.names(block)]
+        column_of[block_of == block] = columns.code(known.names(block))
+    names = columns.texts if vocabulary is None else wanted
+    column_of[column_of >= len(names)] = -1
     return names, column_of, modalities[0] if modalities else _core.DEFAULT_MODALITY

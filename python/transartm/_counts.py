@@ -42,7 +42,9 @@ def from_counts(
     words, word_dtype = _read_vocabulary(vocabulary, num_columns)
     if len(words) != num_columns:
         raise ValueError(f"vocabulary: got {len(words):,} names for {num_columns:,} columns")
-    id_texts, id_dtype = ([], "int64") if ids is None else _texts_and_dtype(ids, "ids")
+    id_texts, id_dtype = (
+        (_core.Strings([]), "int64") if ids is None else _texts_and_dtype(ids, "ids")
+    )
     if ids is not None and len(id_texts) != num_rows:
         raise ValueError(f"ids: got {len(id_texts):,} for {num_rows:,} rows")
 
@@ -93,13 +95,13 @@ def _read_vocabulary(
     texts, dtype = _texts_and_dtype(vocabulary, "vocabulary")
     words = _core.word_vocabulary(texts)
     if keep and not dtype:
-        _last_words.entry = (texts, words)
+        _last_words.entry = (texts.tolist(), words)
     return words, dtype
 
 
 @functools.lru_cache(maxsize=1)
 def _numbers(count: int) -> _core.Vocabulary:
-    return _core.word_vocabulary(_ids.to_text(range(count)))
+    return _core.word_vocabulary(_ids.to_strings(range(count)))
 
 
 class _LastWords:
@@ -127,7 +129,7 @@ def _in_column_order(vocabulary: Mapping[Any, Any]) -> list[object]:
     raise ValueError("vocabulary: a mapping must pair words with the columns 0, 1, 2 and so on")
 
 
-def _texts_and_dtype(values: Iterable[object], parameter: str) -> tuple[list[str], str]:
+def _texts_and_dtype(values: Iterable[object], parameter: str) -> tuple[_core.Strings, str]:
     import pandas as pd
 
     if isinstance(values, str | bytes | set | frozenset):
@@ -138,6 +140,6 @@ def _texts_and_dtype(values: Iterable[object], parameter: str) -> tuple[list[str
     else:
         index = pd.Index(list(values), dtype=object, tupleize_cols=False)
     try:
-        return _ids.to_text(index), _ids.dtype_of(index)
+        return _ids.to_strings(index), _ids.dtype_of(index)
     except ValueError as error:
         raise ValueError(f"{parameter}: {error}") from None

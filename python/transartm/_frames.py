@@ -44,10 +44,20 @@ def vertices(state: _core.ModelState, block: int) -> pd.Index:
     return _ids.vertex_index(state.names(block), modality, state.metadata)
 
 
-def display_names(state: _core.ModelState, block: int, texts: list[str]) -> list[str]:
-    info = state.metadata.modalities.get(state.vocabulary.blocks[block][1])
-    names = info.display_names if info else {}
-    return [names.get(text, text) for text in texts]
+def chosen_vertices(state: _core.ModelState, block: int, rows: Any) -> tuple[pd.Index, pd.Index]:
+    """The ids and the display names of these rows of a block."""
+    import numpy as np
+
+    _, modality = state.vocabulary.blocks[block]
+    distinct, places = np.unique(np.asarray(rows, dtype=np.int64), return_inverse=True)
+    texts = state.names(block)
+    shown = _ids.shown_names(texts.take(distinct), modality, state.metadata)
+    ids = _ids.vertex_index(texts, modality, state.metadata)
+    return ids.take(rows), _ids.to_index(shown, "", None).take(places)
+
+
+def display_names(state: _core.ModelState, block: int, texts: _ids.Texts) -> list[str]:
+    return _ids.shown_names(texts, state.vocabulary.blocks[block][1], state.metadata).tolist()
 
 
 def topic_columns(frame: pd.DataFrame, topics: Sequence[str], what: str) -> npt.NDArray[Any]:

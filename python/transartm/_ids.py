@@ -19,6 +19,8 @@ from transartm import _core
 if TYPE_CHECKING:
     import pandas as pd
 
+Texts = list[str] | _core.Strings
+
 _CATEGORY = "category:"
 # Ids that pandas holds as Python objects, with what reads their text.
 _OBJECT_TYPES: dict[str, Callable[[str], object]] = {
@@ -44,6 +46,38 @@ def to_text(values: Iterable[object]) -> list[str]:
         value if type(value) is str else str(value) if type(value) is int else _text_of(value)
         for value in values
     ]
+
+
+def to_strings(values: Iterable[object]) -> _core.Strings:
+    """As `to_text`, with no Python object for each id where they are integers or Arrow's text."""
+    import numpy as np
+
+    dtype = getattr(values, "dtype", None)
+    if isinstance(values, range):
+        return _core.Strings.of_integers(np.arange(values.start, values.stop, values.step))
+    if isinstance(dtype, np.dtype) and dtype.kind == "i":
+        return _core.Strings.of_integers(np.asarray(values))
+    if is_arrow_text(dtype):
+        import pyarrow as pa
+
+        column = pa.chunked_array(pa.array(values)).cast(pa.large_string()).combine_chunks()
+        if len(column) and not column.null_count:
+            _, offsets, data = column.buffers()
+            bounds = np.frombuffer(offsets, np.int64, len(column) + 1, 8 * column.offset)
+            return _core.Strings.of_buffers(bounds, np.frombuffer(data, np.uint8))
+    return _core.Strings(to_text(values))
+
+
+def is_arrow_text(dtype: Any) -> bool:
+    return str(dtype) in ("str", "string") and getattr(dtype, "storage", "") == "pyarrow"
+
+
+def _as_strings(texts: Texts) -> _core.Strings:
+    return texts if isinstance(texts, _core.Strings) else _core.Strings(texts)
+
+
+def _as_list(texts: Texts) -> list[str]:
+    return texts if isinstance(texts, list) else texts.tolist()
 
 
 def _text_of(value: Any) -> str:
@@ -94,20 +128,31 @@ def value_dtype(dtype: str) -> str:
     return dtype.removeprefix(_CATEGORY)
 
 
-def to_index(texts: list[str], dtype: str, name: str | None) -> pd.Index:
+def to_index(texts: Texts, dtype: str, name: str | None) -> pd.Index:
     """Restore the ids that had this dtype. They all stay text if one is not of that dtype."""
     import pandas as pd
 
     if dtype.startswith(_CATEGORY):
         return pd.CategoricalIndex(to_index(texts, value_dtype(dtype), None), name=name)
+    if dtype == "int64" and (numbers := _as_strings(texts).integers()) is not None:
+        return cast("pd.Index", pd.Index(numbers, copy=False, name=name))
     if dtype:
         try:
-            values = _parser(dtype)(texts)
-            if to_text(values) == texts:
+            values = _parser(dtype)(listed := _as_list(texts))
+            if to_text(values) == listed:
                 return cast("pd.Index", pd.Index(values, values.dtype, copy=False, name=name))
         except (ValueError, TypeError, ArithmeticError, ImportError):
             pass  # a model can learn ids of another kind later on
-    return cast("pd.Index", pd.Index(texts, dtype=_text_dtype(), name=name))
+    return cast("pd.Index", pd.Index(_text_array(texts), dtype=_text_dtype(), name=name))
+
+
+def _text_array(texts: Texts) -> Any:
+    if isinstance(texts, list) or not is_arrow_text(_text_dtype()):
+        return _as_list(texts)
+    import pyarrow as pa
+
+    buffers = map(pa.py_buffer, texts.buffers())
+    return _text_dtype().__from_arrow__(pa.LargeStringArray.from_buffers(len(texts), *buffers))
 
 
 @functools.cache
@@ -139,13 +184,19 @@ def _parser(dtype: str) -> Callable[[list[str]], Any]:
     return lambda texts: make(list(map(read, texts)), dtype=target)
 
 
-def container_index(texts: list[str], metadata: _core.Metadata) -> pd.Index:
+def container_index(texts: Texts, metadata: _core.Metadata) -> pd.Index:
     return to_index(texts, metadata.container_dtype, metadata.container_name or None)
 
 
-def vertex_index(texts: list[str], modality: str, metadata: _core.Metadata) -> pd.Index:
+def vertex_index(texts: Texts, modality: str, metadata: _core.Metadata) -> pd.Index:
     info = metadata.modalities.get(modality)
     return to_index(texts, info.dtype if info else "", modality)
+
+
+def shown_names(texts: Texts, modality: str, metadata: _core.Metadata) -> _core.Strings:
+    """Return the display name of each vertex, or else its text."""
+    info = metadata.modalities.get(modality)
+    return info.shown(_as_strings(texts)) if info else _as_strings(texts)
 
 
 def display_names(modality: str, metadata: _core.Metadata) -> pd.Series[str]:

@@ -108,11 +108,9 @@ class Overview:
         listed: int = LISTED_VERTICES,
     ) -> None:
         self.state = state
+        self._names: dict[int, str] = {}
         self.blocks: list[tuple[str, str]] = state.vocabulary.blocks
         self.rows = [range(*_core.block_rows(state, block)) for block in range(len(self.blocks))]
-        # By block and by modality, fetched on first use.
-        self._texts: dict[int, list[str]] = {}
-        self._display_names: dict[str, dict[str, str]] = {}
         self.topic_names = _core.topic_names(state)
         self.sizes = state.topic_sizes()
         self.time_block = time_block(state, time)
@@ -138,18 +136,14 @@ class Overview:
 
     def text(self, row: int) -> str:
         """The id of a vertex, as the library matches it."""
-        block = self.block_of(row)
-        if block not in self._texts:
-            self._texts[block] = self.state.names(block)
-        return self._texts[block][row - self.rows[block].start]
+        return self.state.vocabulary.vertex(row)[1]
 
     def name(self, row: int) -> str:
         """The name of a vertex, as people know it."""
-        modality, text = self.blocks[self.block_of(row)][1], self.text(row)
-        if modality not in self._display_names:
-            info = self.state.metadata.modalities.get(modality)
-            self._display_names[modality] = info.display_names if info else {}
-        return clipped(self._display_names[modality].get(text, text))
+        if row not in self._names:
+            modality, text = self.state.vocabulary.vertex(row)
+            self._names[row] = clipped(_ids.shown_names([text], modality, self.state.metadata)[0])
+        return self._names[row]
 
     def best_names(self, topic: int, count: int) -> list[str]:
         return [self.name(row) for row, _ in self.top[topic][:count]]

@@ -86,12 +86,12 @@ class Prediction(Settings):
             )
         kept, state = np.flatnonzero(values), model.state
         rows, ranks = np.divmod(kept, width)
-        names = pd.Index(_frames.display_names(state, block, state.names(block)))
+        vertices, names = _frames.chosen_vertices(state, block, best[kept])
         columns = {
             **({"query": rows} if isinstance(given, pd.DataFrame) else {}),
             "rank": ranks + 1,
-            "vertex": _frames.vertices(state, block).take(best[kept]),
-            "name": names.take(best[kept]),
+            "vertex": vertices,
+            "name": names,
             "probability": values[kept],
         }
         return pd.DataFrame(columns, index=index.take(rows))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from transartm import _core
+from transartm import _core, _ids
 from transartm._overview import Overview, clipped
 
 if TYPE_CHECKING:
@@ -32,9 +32,10 @@ def collection_html(plain: str, data: _core.Collection) -> str:
     """Reads no batch, as the collection may be on disk."""
     blocks, rows = data.vocabulary.blocks, []
     for block, (kind, modality) in enumerate(blocks[:_MOST_ROWS]):
-        texts, info = data.vocabulary.names(block), data.metadata.modalities.get(modality)
-        shown = info.display_names if info else {}
-        first = ", ".join(clipped(shown.get(text, text), 30) for text in texts[:6])
+        texts = data.vocabulary.names(block)
+        first = ", ".join(
+            clipped(n, 30) for n in _ids.shown_names(texts[:6], modality, data.metadata)
+        )
         rows.append((kind, modality, f"{len(texts):,}", first))
     heads = "type", "modality", "vertices", "such as"
     return _table(plain, heads, rows, len(blocks) - len(rows), "summary()")

@@ -36,7 +36,7 @@ def later_vertices(vocabulary: _core.Vocabulary, after: Mapping[str, Any]) -> An
     block_of, later = _core.vertex_blocks(vocabulary), np.zeros(len(vocabulary), dtype=bool)
     blocks = [block for block, (_, name) in enumerate(vocabulary.blocks) if name == modality]
     for block in blocks:
-        later[block_of == block] = times(vocabulary.names(block)) > limit
+        later[block_of == block] = times(vocabulary.names(block).tolist()) > limit
     marks = later[np.isin(block_of, blocks)]
     if marks.all() or not marks.any():
         raise ValueError(f"after: {'every' if marks.any() else 'no'} {modality} is after {moment}")

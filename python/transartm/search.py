@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from transartm import _core, _frames, _ids, _settings
+from transartm import _core, _frames, _ids, _settings, _top_n
 from transartm._arguments import core_of, require_count
 from transartm._progress import ProgressBar
 from transartm.collection import Collection
@@ -55,7 +55,7 @@ class SearchIndex:
         require_count("n", n)
         if self._positions is None:
             self._positions = _positions_of(self._texts)
-        positions = _look_up(containers, self._positions, "container")
+        positions = _look_up(_top_n.id_texts(containers), self._positions, "container")
         return self._table(self._core.neighbours(positions, n), self._ids[positions], n)
 
     def _table(self, hits: _Hits, queries: pd.Index, n: int) -> pd.DataFrame:
@@ -102,13 +102,18 @@ class Searching(_settings.Settings):
         The columns are query, rank, vertex, name and score. `among` searches another modality, or
         another (transaction type, modality), such as stores for a product.
         """
+        import numpy as np
+
         require_count("n", n)
         state, block = self._block(modality, transaction_type)
         own_type, _ = state.vocabulary.blocks[block]
         if isinstance(among, str):
             among = own_type if (own_type, among) in state.vocabulary.blocks else "", among
         target = block if among is None else state.only_block(among[1], among[0])
-        positions = _look_up(vertices, _positions_of(state.names(block)), "vertex")
+        texts, wanted = state.names(block), _top_n.id_texts(vertices)
+        rows = np.flatnonzero(texts.positions_in(_core.Strings(wanted)) >= 0)
+        known = dict(zip(texts.take(rows), rows.tolist(), strict=True))
+        positions = _look_up(wanted, known, "vertex")
         first, target_first = (_core.block_rows(state, each)[0] for each in (block, target))
         asked, rows, scores = _core.similar_vertices(
             self._core, [first + position for position in positions], target, n
@@ -118,12 +123,11 @@ class Searching(_settings.Settings):
         _warn_of_unanswered(hits, queries, n)
         found = _frames.vertices(state, target)
         table = _ranked(hits, ("query", queries), ("vertex", found), "score")
-        texts = _ids.to_text(table["vertex"])
-        table.insert(3, "name", _frames.display_names(state, target, texts))
+        table.insert(3, "name", _frames.display_names(state, target, _ids.to_text(table["vertex"])))
         return table
 
 
-def _positions_of(texts: Sequence[str]) -> dict[str, int | None]:
+def _positions_of(texts: Iterable[str]) -> dict[str, int | None]:
     """None stands for an id that is there more than once."""
     positions: dict[str, int | None] = {}
     for position, text in enumerate(texts):
@@ -131,10 +135,9 @@ def _positions_of(texts: Sequence[str]) -> dict[str, int | None]:
     return positions
 
 
-def _look_up(ids: Any, positions: dict[str, int | None], what: str) -> list[int]:
-    is_single = isinstance(ids, str | bytes) or not isinstance(ids, Iterable)
+def _look_up(texts: list[str], positions: Mapping[str, int | None], what: str) -> list[int]:
     found = []
-    for text in _ids.to_text([ids] if is_single else ids):
+    for text in texts:
         if text not in positions:
             raise ValueError(f"unknown {what} {text!r}")
         if (position := positions[text]) is None:

@@ -21,7 +21,7 @@ EXPECTED = {
 def test_every_column_stays_in_the_vocabulary(form):
     data = Collection.from_counts(form(COUNTS), WORDS)
     assert edges(data) == EXPECTED
-    assert data._core.vocabulary.names(0) == WORDS
+    assert data._core.vocabulary.names(0).tolist() == WORDS
     assert data.container_ids.tolist() == [0, 1, 2]
 
 
@@ -42,7 +42,10 @@ def test_a_changed_list_of_words_is_read_again():
     words = ["a", "b"]
     for word in ("b", "c", "c"):
         words[1] = word
-        assert Collection.from_counts([[1, 1]], words)._core.vocabulary.names(0) == ["a", word]
+        assert Collection.from_counts([[1, 1]], words)._core.vocabulary.names(0).tolist() == [
+            "a",
+            word,
+        ]
 
 
 def test_repeated_and_zero_entries_without_touching_the_matrix():

@@ -158,11 +158,11 @@ def test_a_large_collection_is_sampled_whatever_its_batches_and_the_page_says_so
     counts = sp.csr_matrix((np.ones(len(words)), (np.arange(len(words)), words)))
     data = ta.Collection.from_counts(counts, [f"w{i}" for i in range(600)])
     sample = _core.sample_containers(data._core, 2000, None)
-    ids = sample.container_ids()
+    ids = sample.container_ids().tolist()
     assert 30_000 < len(ids) < 45_000
     assert np.histogram(np.array(ids, dtype=int), 4)[0] == pytest.approx(len(ids) / 4, rel=0.05)
     rebatched = data.filter(batch_edges=7000)
-    assert _core.sample_containers(rebatched._core, 2000, None).container_ids() == ids
+    assert _core.sample_containers(rebatched._core, 2000, None).container_ids().tolist() == ids
     page = write(model_of(np.eye(600)), data)
     assert re.search(r"random sample of 1\d\d,\d\d\d documents", page.body)
     assert page.payload["numContainers"] == 200_000 > len(page.level["containers"])

@@ -157,7 +157,7 @@ def test_dates_fall_in_periods_of_the_local_calendar(period, starts):
     for when in (moments, local, local.astype(str).where(local.notna()), moments.date):
         table = pd.DataFrame({"c": 1, "when": when, "x": 0})
         data = from_table(table, "c", ["when", "x"], dates={"when": period})
-        assert data._core.vocabulary.names(0) == starts
+        assert data._core.vocabulary.names(0).tolist() == starts
         assert data.empty_cells == {"when": 1}
 
 

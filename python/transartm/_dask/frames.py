@@ -153,7 +153,7 @@ def _survey(rows: pd.DataFrame, number: int, reading: Reading) -> _Survey:
         coder.empty_cells,
         part.rows_without_vertex,
         part.first_without_vertex,
-        coder.types.texts,
+        coder.types.texts.tolist(),
         coder.recipe.spellings,
         {name: c for name, c in coder.vertices.items() if isinstance(c, QuantileColumn)},
     )
@@ -189,7 +189,7 @@ def _with_keys(rows: pd.DataFrame, reading: Reading, partition_info: Any = None)
         chunks.append(cursor.ids(part.container, ids))
     codes = np.concatenate(chunks)
     kept = np.flatnonzero(codes >= 0)
-    keys = pd.util.hash_array(np.array(ids.texts, dtype=object)).view(np.int64)
+    keys = pd.util.hash_array(np.array(ids.texts.tolist(), dtype=object)).view(np.int64)
     start = partition_info["number"] * _ROWS_PER_PARTITION
     return rows.iloc[kept].assign(**{_KEY: keys[codes[kept]], _PLACE: start + kept})
 

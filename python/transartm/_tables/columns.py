@@ -6,7 +6,6 @@ import dataclasses
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import filterfalse, repeat
 from typing import Any
 
 import numpy as np
@@ -34,7 +33,7 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d
 class Names:
     """The canonical texts of a column, once it has been read to the end."""
 
-    texts: list[str]
+    texts: _core.Strings
     dtype: str
     # From the codes of the first pass to positions in `texts`, unless they are the same.
     merged: Codes | None = None
@@ -47,14 +46,17 @@ class IdColumn:
     """Numbers ids in order of first appearance, over any number of chunks and tables."""
 
     def __init__(self) -> None:
-        self.texts: list[str] = []
-        self._codes: dict[str, int] = {}
+        self._coder = _core.IdCoder()
         self._dtypes: set[str] = set()
         self._has_untyped = False
         self._decimal_commas = False
-        # For many ids: a number for each text as it stands in a file, and from there to our codes.
-        self._raw_texts = _core.TextCoder()
-        self._by_raw_text = np.empty(0, np.int32)
+        # For texts that may need tidying, so that each is tidied once: their numbers as they stand,
+        # and from there to our codes.
+        self._raw = {tidy: (_core.IdCoder(), np.empty(0, np.int32)) for tidy in (False, True)}
+
+    @property
+    def texts(self) -> _core.Strings:
+        return self._coder.texts
 
     def encode(self, cells: pd.Series[Any], table: Source, decimal: str | None = None) -> Codes:
         """Return -1 for a cell that is missing or blank."""
@@ -62,39 +64,41 @@ class IdColumn:
         if not is_typed:
             self._has_untyped = True
             self._decimal_commas |= decimal == "," or (table.decimal_commas_likely and not decimal)
-            if table.only_text and len(self.texts) >= _MANY_IDS:
-                raw, new = self._raw_texts.code(np.asarray(cells, dtype=object).tolist())
-                self._by_raw_text = np.append(self._by_raw_text, self._number(new, tidy=True))
-                return self._by_raw_text.take(raw)
+        if _ids.is_arrow_text(cells.dtype) or (
+            not is_typed and table.only_text and len(self.texts) >= _MANY_IDS
+        ):
+            if is_typed and cells.count():
+                self._dtypes.add("")
+            return self._number(_ids.to_strings(cells.fillna("")), tidy=not is_typed)
         codes, values = factorize(cells)
         if is_typed and len(values):
             self._dtypes.add(_ids.dtype_of(values))
-        known = self._number(_ids.to_text(values), tidy=not is_typed)
+        known = self._number(_ids.to_strings(values), tidy=not is_typed)
         if np.array_equal(known, np.arange(len(known))):
             return codes.astype(np.int32, copy=False)
         return np.append(known, np.int32(-1)).take(codes)
 
-    def _number(self, texts: list[str], tidy: bool) -> Codes:
-        known = np.fromiter(map(self._codes.get, texts, repeat(-1)), np.int32, len(texts))
-        unknown = [texts[at] for at in np.flatnonzero(known < 0).tolist()]
+    def _number(self, texts: _core.Strings, tidy: bool) -> Codes:
+        if texts.is_plain():
+            return self._coder.code(texts)
+        raw, known = self._raw[tidy]
+        codes = raw.code(texts)
+        new = raw.texts[len(known) :].tolist()
         if tidy:
-            unknown = [unicodedata.normalize("NFC", text.strip()) for text in unknown]
-        new = list(filter(str.strip, filterfalse(self._codes.__contains__, dict.fromkeys(unknown))))
-        added = range(len(self.texts), len(self.texts) + len(new))
-        self._codes.update(zip(new, added, strict=True))
-        self.texts += new
-        if len(new) == len(unknown):
-            known[known < 0] = np.arange(added.start, added.stop)
+            tidied = [unicodedata.normalize("NFC", text.strip()) for text in new]
         else:
-            known[known < 0] = list(map(self._codes.get, unknown, repeat(-1)))
-        return known
+            tidied = ["" if text.isspace() else text for text in new]
+        known = np.append(known, self._coder.code(_core.Strings(tidied)))
+        self._raw[tidy] = raw, known
+        return np.append(known, np.int32(-1)).take(codes)
 
     def finish(self, expected_dtype: str | None = None) -> Names:
         """Settle what text from files means: numbers, say, only if the whole column is numbers.
 
         Where the dtype is known, from a model or another table, that decides instead.
         """
-        self._codes, self._raw_texts = {}, _core.TextCoder()
+        self._raw.clear()
+        self._coder.release()
         dtypes = set(self._dtypes)
         if not self._has_untyped:
             return Names(self.texts, common_dtype(dtypes))
@@ -102,10 +106,11 @@ class IdColumn:
             expected_dtype = common_dtype(dtypes)
         texts, dtype = _interpreted(self.texts, expected_dtype, self._decimal_commas)
         dtype = common_dtype({*dtypes, dtype})
-        if texts == self.texts:
+        if texts is self.texts:
             return Names(self.texts, dtype)
-        codes, distinct = pd.factorize(np.array(texts, dtype=object))
-        return Names(distinct.tolist(), dtype, np.append(codes, -1).astype(np.int32))
+        merged = _core.IdCoder()
+        codes = merged.code(texts)
+        return Names(merged.texts, dtype, np.append(codes, np.int32(-1)))
 
 
 def common_dtype(dtypes: Iterable[str]) -> str:
@@ -130,12 +135,15 @@ def _family(dtype: str) -> str:
     return "truth" if dtype.startswith("bool") else ""
 
 
-def _interpreted(texts: list[str], expected: str | None, commas: bool) -> tuple[list[str], str]:
+def _interpreted(
+    texts: _core.Strings, expected: str | None, commas: bool
+) -> tuple[_core.Strings, str]:
     """Return the canonical texts, and their dtype."""
     family = None if expected is None else _family(expected)
+    if family in (None, "number") and texts.integers() is not None:
+        return texts, "int64"
     if family in (None, "number") and all(map(_INTEGER.fullmatch, texts)):
-        fits = all(len(text) < 19 or -(2**63) <= int(text) < 2**63 for text in texts)
-        return texts, "int64" if fits else "integer"
+        return texts, "integer"
 
     def number(text: str) -> str | None:
         if _INTEGER.fullmatch(text):
@@ -150,7 +158,7 @@ def _interpreted(texts: list[str], expected: str | None, commas: bool) -> tuple[
         if family == name or (family is None and all(map(read, texts))):
             results = list(map(read, texts))
             canonical = [result or text for result, text in zip(results, texts, strict=True)]
-            return canonical, _dtype_in(name, canonical) if all(results) else ""
+            return _core.Strings(canonical), _dtype_in(name, canonical) if all(results) else ""
     return texts, ""
 
 
@@ -213,7 +221,7 @@ class QuantileColumn:
         edges = self._ranges if isinstance(self._ranges, list) else self._edges(self._ranges)
         bounds = _ids.to_text([-np.inf, *edges, np.inf])
         labels = [f"({low}, {high}]" for low, high in zip(bounds, bounds[1:], strict=False)]
-        return Ranges(labels, "", edges=edges)
+        return Ranges(_core.Strings(labels), "", edges=edges)
 
     def _edges(self, count: int) -> list[float]:
         if not len(self._sample):

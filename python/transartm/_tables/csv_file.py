@@ -69,21 +69,20 @@ class CsvSource(source.Source):
         if self._header_row > 0 or len(self._header) == 1:
             self._check_same_start()
         with duck.connect() as connection:
-            result = self._select(connection, sorted(set(self.positions.values())), skip=1)
-            for frame in duck.fetch_chunks(result):
+            query = self._select(sorted(set(self.positions.values())), skip=1)
+            for frame in duck.text_chunks(connection, *query):
                 yield {name: frame[f"c{at}"] for name, at in self.positions.items()}
 
     def _check_same_start(self) -> None:
         """Make sure that DuckDB counts the rows above the header as we do."""
         with duck.connect() as connection:
-            first = self._select(connection, range(len(self._header)), skip=0).fetchone() or ()
+            query = self._select(range(len(self._header)), skip=0)
+            first = connection.execute(*query).fetchone() or ()
         if [(cell or "").lstrip(" ") for cell in first] != self._header or len(first) == 1:
             raise duckdb.InvalidInputException("the header is elsewhere")
 
-    def _select(
-        self, connection: duckdb.DuckDBPyConnection, positions: Sequence[int], skip: int
-    ) -> duckdb.DuckDBPyConnection:
-        return connection.execute(
+    def _select(self, positions: Sequence[int], skip: int) -> tuple[str, dict[str, object]]:
+        return (
             f"SELECT {', '.join(f'c{at}' for at in positions)} FROM read_csv($path, "
             "columns = $columns, delim = $separator, skip = $skip, compression = $compression, "
             "quote = '\"', escape = '\"', header = false, auto_detect = false, "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import glob
+import importlib.util
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -44,6 +45,20 @@ def literal_path(path: Path) -> str:
 def fetch_chunks(result: duckdb.DuckDBPyConnection) -> Iterator[pd.DataFrame]:
     while len(frame := result.fetch_df_chunk(max(1, source.CHUNK_ROWS // _VECTOR_ROWS))):
         yield frame
+
+
+def text_chunks(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: dict[str, object]
+) -> Iterator[pd.DataFrame]:
+    """Run a query for columns of text. With pyarrow, no cell becomes a Python object."""
+    if importlib.util.find_spec("pyarrow") is None:
+        yield from fetch_chunks(connection.execute(query, parameters))
+        return
+    try:
+        for batch in connection.sql(query, params=parameters).to_arrow_reader(source.CHUNK_ROWS):
+            yield batch.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
+    except OSError as error:  # how Arrow passes on DuckDB's errors
+        raise duckdb.InvalidInputException(str(error)) from None
 
 
 def first_line(error: Exception) -> str:

@@ -54,7 +54,7 @@ def import_tables(
         if not any(part.store.num_rows for part in tables):
             raise ValueError(f"{sources[0].label}: there is no row of data")
         if like is None:
-            check_types(recipe, coder.types.texts)
+            check_types(recipe, coder.types.texts.tolist())
         assembly = _settle(coder, list(tables), like)
         with _RowCounter("Batching", sum(part.store.num_rows for part in tables)) as count:
             assembly.feed(target, count.add)
@@ -193,7 +193,8 @@ def _settle(coder: Coder, parts: list[Part], like: _core.Metadata | None) -> Ass
         if isinstance(names, Ranges):
             recipe.quantiles[name] = names.edges
     containers = coder.containers.finish(like.container_dtype if like else None)
-    return Assembly(recipe, parts, containers, vertices, coder.groups.finish(), coder.types.texts)
+    types = coder.types.texts.tolist()
+    return Assembly(recipe, parts, containers, vertices, coder.groups.finish(), types)
 
 
 def attributes_of(recipe: Recipe, empty_cells: Counter[str], skipped_rows: int) -> dict[str, str]:

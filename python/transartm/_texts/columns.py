@@ -15,6 +15,7 @@ Field = tuple[str, FieldKind, list[str], list[int]]  # modality, kind, items, of
 Chunk = tuple[list[str], list[Field]]  # ids, fields
 
 _CHUNK_CHARACTERS = 1 << 20
+_CHARACTERS_PER_ITEM: dict[type, int] = {str: 1, list: 8}
 _CHUNK_DOCUMENTS = 20_000
 
 
@@ -34,6 +35,16 @@ def _field_of(document: Document, field: str) -> Any:
             "Name them with text= and ids="
         )
     return record[field]
+
+
+def _flattened(texts: list[Any]) -> tuple[list[str], list[int]] | None:
+    """The items and offsets of plain lists of words, in a few calls. None for anything else."""
+    if set(map(type, texts)) != {list} or not all(texts):
+        return None
+    words = list(itertools.chain.from_iterable(texts))
+    if set(map(type, words)) != {str} or not all(words):
+        return None
+    return words, [0, *itertools.accumulate(map(len, texts))]
 
 
 class Names:
@@ -127,7 +138,8 @@ class Columns:
         for document in documents:
             group.append(document)
             content = document[2]
-            size += len(content) if type(content) is str else self._size_of(content)
+            scale = _CHARACTERS_PER_ITEM.get(type(content))
+            size += scale * len(content) if scale else self._size_of(content)
             if size >= _CHUNK_CHARACTERS or len(group) == _CHUNK_DOCUMENTS:
                 yield self._chunk(group)
                 group, size = [], 0
@@ -149,7 +161,7 @@ class Columns:
     def _size_of(self, content: Any) -> int:
         parts = map(content.get, self._text_fields) if isinstance(content, Mapping) else [content]
         return sum(
-            len(part) * (1 if isinstance(part, str) else 8)
+            len(part) * _CHARACTERS_PER_ITEM[str if isinstance(part, str) else list]
             for part in parts
             if isinstance(part, Sized)
         )
@@ -196,13 +208,17 @@ class Columns:
         is_only = len(self._text_fields) == 1
         texts = [
             document[2]
-            if is_only and (type(document[2]) is str or not isinstance(document[2], Mapping))
+            if is_only
+            and (type(document[2]) in (str, list) or not isinstance(document[2], Mapping))
             else _field_of(document, field)
             for document in documents
         ]
         if self._tokenizer is None and set(map(type, texts)) == {str}:
             self._note_kind(FieldKind.TEXT, documents[0][0])
             return modality, FieldKind.TEXT, texts, []
+        if self._tokenizer is None and not self._sentences and (flat := _flattened(texts)):
+            self._note_kind(FieldKind.TOKENS, documents[0][0])
+            return modality, FieldKind.TOKENS, *flat
         items: list[str] = []
         offsets = [0]
         for (place, _, _), text in zip(documents, texts, strict=True):
