@@ -30,15 +30,16 @@ class SmoothTheta(r.CustomTheta):
 
 
 def annotated(given: Input) -> ta.Collection:
-    """Ordered texts with a label, a week and a place. Every tenth word also has a translation."""
+    """Ordered texts with a label, a week, a place, quoted words and words of two languages."""
 
     def write(path: Path) -> None:
         words = given.table()
         owners = pd.DataFrame({"owner": np.arange(given.shape.containers)})
-        parts = {"item": words, "foreign": words[::10].rename(columns={"item": "foreign"})}
+        parts = {"item": words, "quote": words[::7]}
+        for start, language in enumerate(("french", "german")):
+            parts[language] = words[start::10].rename(columns={"item": language})
         for name, count in {"label": LABELS, "week": WEEKS, "place": PLACES}.items():
             parts[name] = owners.assign(**{name: owners["owner"] % count})
-        parts["quote"] = words[::7]
         table = pd.concat([part.assign(kind=name) for name, part in parts.items()])
         types = {name: [part.columns[1]] for name, part in parts.items()}
         ta.Collection.from_table(
@@ -100,8 +101,7 @@ REGULARIZERS = {
         r.Translations,
         "pairs",
         pairs,
-        modalities=("item", "foreign"),
-        transaction_types=("item", "foreign"),
+        modalities=("french", "german"),
     ),
     "SmoothGeography": given_table(r.SmoothGeography, "coordinates", places, modalities="place"),
     "NestedVertices": given_table(

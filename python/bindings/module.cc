@@ -5,6 +5,7 @@
 namespace transartm::python {
 
 void BindStrings(py::module_& module);
+void BindRows(py::module_& module);
 void BindCollection(py::module_& module);
 void BindIo(py::module_& module);
 void BindCluster(py::module_& module);
@@ -50,6 +51,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("version", &Version);
   BindErrors(module);
   BindStrings(module);
+  BindRows(module);
   BindCollection(module);
   BindIo(module);
   BindDictionary(module);

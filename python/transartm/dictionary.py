@@ -172,7 +172,9 @@ def vertex_frame(vocabulary: _core.Vocabulary, metadata: _core.Metadata) -> pd.D
     ]
     if len({str(part.dtype) for part in parts}) > 1:
         parts = [part.astype(object) for part in parts]  # or 7 beside 0.5 would become 7.0
-    by_block = pd.concat(parts) if parts else pd.Series([], dtype=object)
-    vertices = by_block.set_axis(np.argsort(blocks, kind="stable")).sort_index()
+    by_block = pd.concat(parts, ignore_index=True) if parts else pd.Series([], dtype=object)
+    places = np.empty(len(blocks), np.int64)
+    places[np.argsort(blocks, kind="stable")] = np.arange(len(blocks))
+    vertices = by_block.take(places).reset_index(drop=True)
     names = pd.DataFrame(vocabulary.blocks, columns=["type", "modality"], dtype="category")
     return names.take(blocks).reset_index(drop=True).assign(vertex=vertices)

@@ -28,6 +28,18 @@ float SumOf(const float* values, size_t count) {
   return sums[0];
 }
 
+// A model that was loaded, or that has several blocks, lists its training data's vertices in the
+// same order under other ids. Trying the `next` row first spares those a cache miss each.
+uint32_t RowOf(const Layout& layout, BlockId block, std::string_view name, size_t& next) {
+  const Vocabulary& known = *layout.vocabulary;
+  if (next < layout.block_rows[block].end && known.name(static_cast<VertexId>(next)) == name) {
+    return static_cast<uint32_t>(next++);
+  }
+  const std::optional<VertexId> row = known.Find(block, name);
+  if (row && *row > next) next = *row + 1;
+  return row.value_or(simd::kUnknownRow);
+}
+
 }  // namespace
 
 VertexMap::VertexMap(const Layout& layout, const ModelOptions& options, const Collection& data)
@@ -47,13 +59,14 @@ VertexMap::VertexMap(const Layout& layout, const ModelOptions& options, const Co
 
   const bool same_ids = layout.vocabulary.get() == &vocabulary_;
   const std::vector<uint64_t>& occurrences = data.statistics().vertex_occurrences;
+  std::vector<size_t> next_rows;
+  for (const RowRange& rows : layout.block_rows) next_rows.push_back(rows.begin);
   for (VertexId vertex = 0; vertex < rows_.size(); ++vertex) {
     if (occurrences[vertex] == 0) continue;
     if (same_ids) {
       rows_[vertex] = vertex;
     } else if (const std::optional<BlockId> block = model_blocks[vocabulary_.block_of(vertex)]) {
-      rows_[vertex] =
-          layout.vocabulary->Find(*block, vocabulary_.name(vertex)).value_or(simd::kUnknownRow);
+      rows_[vertex] = RowOf(layout, *block, vocabulary_.name(vertex), next_rows[*block]);
     }
     if (!layout.unseen.empty() && rows_[vertex] != simd::kUnknownRow &&
         layout.IsUnseen(rows_[vertex])) {

@@ -11,7 +11,7 @@ namespace transartm {
 namespace {
 
 constexpr size_t kFieldsBetweenStops = 1 << 16;
-constexpr size_t kMostRecentBlocks = 8;
+constexpr size_t kMostKnownBlocks = 8;
 
 // Such as "1,5": surely meant as a number, so it must not pass as part of a name.
 bool IsMalformedNumber(std::string_view text) {
@@ -97,13 +97,14 @@ void VowpalWabbitLines::SetModality(std::string_view field) {
 }
 
 BlockId VowpalWabbitLines::FindBlock() {
-  for (const auto& [modality, block] : recent_blocks_) {
+  if (!known_blocks_) known_blocks_ = &blocks_by_type_[type_];
+  for (const auto& [modality, block] : *known_blocks_) {
     if (modality == modality_) return block;
   }
   const bool unnamed = modality_.empty() || modality_ == kBigArtmDefaultModality;
   const BlockId block = vocabulary_.AddBlock(
       {type_, std::string(unnamed ? UnnamedModality(bigartm_) : Unescape(modality_, scratch_))});
-  if (recent_blocks_.size() < kMostRecentBlocks) recent_blocks_.emplace_back(modality_, block);
+  if (known_blocks_->size() < kMostKnownBlocks) known_blocks_->emplace_back(modality_, block);
   return block;
 }
 
@@ -138,7 +139,7 @@ void VowpalWabbitLines::CloseTransaction() {
 }
 
 void VowpalWabbitLines::EndType() {
-  recent_blocks_.clear();
+  known_blocks_ = nullptr;
   if (std::exchange(type_has_joint_, false)) shapes_[type_].has_joint = true;
   if (edges_.size() - first_open_ > 1) {
     Shapes& shapes = shapes_[type_];

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "transartm/vocabulary.h"
@@ -43,7 +43,7 @@ class VowpalWabbitLines {
   const std::vector<Container>& containers() const { return containers_; }
   const std::vector<Edge>& edges() const { return edges_; }
   const std::vector<VertexId>& vertices() const { return vertices_; }
-  const std::map<std::string, Shapes>& shapes() const { return shapes_; }
+  const std::unordered_map<std::string, Shapes>& shapes() const { return shapes_; }
 
  private:
   void AddVertex(std::string_view field);
@@ -61,12 +61,14 @@ class VowpalWabbitLines {
   std::vector<Edge> edges_;
   size_t first_open_ = 0;
   std::vector<VertexId> vertices_;
-  std::map<std::string, Shapes> shapes_;
+  std::unordered_map<std::string, Shapes> shapes_;
 
   std::string type_;
   bool type_has_joint_ = false;
-  // Transactions name the same few modalities over and over. These are as the line spells them.
-  std::vector<std::pair<std::string_view, BlockId>> recent_blocks_;
+  // Transactions name the same few modalities over and over. These are as the lines spell them.
+  using KnownBlocks = std::vector<std::pair<std::string, BlockId>>;
+  std::unordered_map<std::string, KnownBlocks> blocks_by_type_;
+  KnownBlocks* known_blocks_ = nullptr;  // those of `type_`, once needed
   std::string_view modality_;
   std::optional<BlockId> block_id_;
   double modality_weight_ = 1;

@@ -56,6 +56,7 @@ class Parser : public ChunkParser {
 
   void Deliver(const TextChunk& chunk, const std::function<void()>& may_stop) override {
     ids_.resize(lines_.vocabulary().size(), kUnmapped);
+    blocks_.resize(lines_.vocabulary().blocks().size());
     next_edge_ = next_vertex_ = 0;
     for (const VowpalWabbitLines::Container& container : lines_.containers()) {
       try {
@@ -101,14 +102,17 @@ class Parser : public ChunkParser {
     if (id == kUnmapped) {
       const Vocabulary& own = lines_.vocabulary();
       Vocabulary& all = import_.builder.vocabulary();
-      id = all.Add(all.AddBlock(own.blocks()[own.block_of(own_id)]), own.name(own_id));
+      std::optional<BlockId>& block = blocks_[own.block_of(own_id)];
+      if (!block) block = all.AddBlock(own.blocks()[own.block_of(own_id)]);
+      id = all.Add(*block, own.name(own_id));
     }
     return id;
   }
 
   Import& import_;
   VowpalWabbitLines lines_;
-  std::vector<VertexId> ids_;  // in the collection, by the id in `lines_`
+  std::vector<VertexId> ids_;                   // in the collection, by the id in `lines_`
+  std::vector<std::optional<BlockId>> blocks_;  // likewise
   size_t next_edge_ = 0;
   size_t next_vertex_ = 0;
   std::vector<VertexId> edge_;

@@ -9,13 +9,13 @@ import io
 import json
 import math
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from transartm._replacing import is_stream, replacing, scratch_folder
+from transartm.cli._csv import write_csv
 from transartm.cli._messages import UsageError, one_line, report
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 FORMATS = ("csv", "parquet", "json")
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _JSON_ROWS = 10_000
 
 
@@ -80,7 +78,7 @@ def write_table(table: pd.DataFrame, path: Path | None, file_format: str) -> Non
             _write_parquet(table, scratch)
         return
     with open_text(path) as file:
-        {"json": _write_json, "csv": _write_csv, "text": _write_text}[file_format](table, file)
+        {"json": _write_json, "csv": write_csv, "text": _write_text}[file_format](table, file)
 
 
 def write_result(arguments: argparse.Namespace, table: pd.DataFrame, file_format: str) -> None:
@@ -167,29 +165,6 @@ def open_text(path: Path | None) -> Iterator[TextIO]:
         return
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         yield file
-
-
-def _as_text(cell: object) -> object:
-    """An apostrophe tells a spreadsheet that what follows is no formula."""
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
-        return f"'{cell}"
-    return cell
-
-
-def _write_csv(table: pd.DataFrame, file: TextIO) -> None:
-    table = table.copy(deep=False)
-    for position, dtype in enumerate(table.dtypes):
-        if dtype.kind == "O":
-            table.isetitem(position, table.iloc[:, position].astype(object).map(_as_text).array)
-    header = [str(_as_text(name)) for name in table.columns]
-    # With "\n" alone as the line end, a carriage return in a cell would not be quoted.
-    has_returns = any(
-        "\r" in str(cell)
-        for position, dtype in enumerate(table.dtypes)
-        if dtype.kind == "O"
-        for cell in table.iloc[:, position]
-    )
-    table.to_csv(file, index=False, header=header, lineterminator="\r\n" if has_returns else "\n")
 
 
 def _plain_columns(table: pd.DataFrame, kinds: str) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from transartm.artm.batches_utils import BatchVectorizer
 from transartm.artm.dictionary import Dictionary
 from transartm.artm.score_tracker import ScoreTracker
 from transartm.artm.scores import Score
-from transartm.cli import _output
+from transartm.cli import _csv, _output
 from transartm.cli._messages import UsageError, one_line
 
 PAIRS = {
@@ -154,9 +154,7 @@ def _separator(arguments: argparse.Namespace) -> str:
 
 def _cell(value: Any) -> object:
     return (
-        value
-        if isinstance(value, str) and _USUAL_CLASS.fullmatch(value)
-        else _output._as_text(value)
+        value if isinstance(value, str) and _USUAL_CLASS.fullmatch(value) else _csv.as_text(value)
     )
 
 
