@@ -67,6 +67,8 @@ void Train(const fs::path& file, const fs::path& folder, const ta::Monitor& moni
   ta::Recommender recommender({.target = "product"});
   recommender.Fit(purchases, monitor);
 
+  // A call that takes under 50 ms may never ask.
+  if (monitor.should_stop()) throw ta::Cancelled();
   fs::create_directories(folder);
   model.Save(folder / "topics.model");
   recommender.Save(folder / "products.recommender");
