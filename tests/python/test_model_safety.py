@@ -162,7 +162,10 @@ def test_ctrl_c_leaves_the_last_whole_update(data, threads):
     with pytest.raises(KeyboardInterrupt):
         model.fit_offline(data, 50_000)
     again = ta.MasterModel(num_topics=20, num_threads=threads).fit_offline(data, len(model.history))
-    assert model._core.to_bytes() == again._core.to_bytes()
+    for block in model.blocks:
+        assert model.get_phi(*block[::-1]).equals(again.get_phi(*block[::-1]))
+        assert model.get_counts(*block[::-1]).equals(again.get_counts(*block[::-1]))
+    assert model.history.equals(again.history)
 
 
 @linux_only

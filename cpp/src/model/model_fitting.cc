@@ -76,15 +76,22 @@ void Train(const ModelOptions& options, StateStore& store, const Collection& dat
   ProcessorPool pool(options.num_threads, monitor);
   // The model changes only once nothing can be refused any more.
   StateStore start;
-  if (call.start != Start::kAfresh) start.Replace(store.content());
+  // Otherwise the history stays where it is, since many short calls would copy it again and again.
+  const bool replaces_history = call.start == Start::kAfresh || !call.checkpoint.path.empty();
+  if (call.start != Start::kAfresh) {
+    start.Replace(replaces_history ? store.content() : StateStore::Content{store.state()});
+  }
   start.Publish(StartingState(options, start.state(), data, call.start, call.num_matrices, pool));
   const ModelOptions recording =
       WithScoredData(options, *start.state()->layout, data, call.validation, pool);
   CheckpointFile checkpoints(call.checkpoint, call.name, call.settings, options, data, start, store,
                              monitor);
   Rollback rollback(store, call.start == Start::kAfresh);
-  store.Replace(start.content());
-  start.Replace({});
+  if (replaces_history) {
+    store.Replace(start.Replace({}));
+  } else {
+    store.Publish(*start.Replace({}).state);
+  }
   if (checkpoints.finished()) return store.unfinished.reset();
 
   Monitor watching = monitor;

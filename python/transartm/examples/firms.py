@@ -78,7 +78,7 @@ def main(argv: list[str] | None = None) -> None:
     names = table.idxmax(axis=1)
     for topic, shares in buys.iterrows():
         print(f"{topic}, mostly {names[str(topic)]}: {words[str(topic)]}")
-        print(f"  buys from {', '.join(map(str, names[shares.nlargest(3).index]))}")
+        print(f"  buys from {', '.join(map(str, names.loc[shares.nlargest(3).index]))}")
     right = table.max(axis=1).sum() / len(sells)
     print(f"\n{right:.1%} of the {len(sells)} firms that were paid are in their industry's topic.")
 
