@@ -18,7 +18,7 @@ namespace {
 namespace ta = transartm;
 
 constexpr size_t kOfflinePasses = 2;
-constexpr size_t kQueries = 1000;
+constexpr size_t kQueries = 200;
 
 double ResidentMegabytes(const std::string& field) {
   std::ifstream status("/proc/self/status");

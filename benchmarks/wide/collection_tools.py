@@ -4,9 +4,8 @@ import transartm as ta
 from wide import peers
 from wide.cases import artm_case, call_case, command_case, cpp_case
 from wide.inputs import Input
-from wide.shapes import BULKY, PLAIN
 
-SHAPES = ("purchases", *BULKY)
+SHAPES = ("purchases", "tiny", "vocabulary")
 
 cpp_case("save batches", SHAPES, Input.batches)
 for feature, call in {
@@ -20,9 +19,9 @@ for feature, call in {
     "to_counts": lambda given, data: data.to_counts(**given.block),
     "dictionary": lambda _, data: ta.Dictionary(data).to_frame(),
 }.items():
-    call_case(feature, (*SHAPES, "texts"), call, Input.data)
+    call_case(feature, SHAPES, call, Input.data)
 
-artm_case("dictionary", PLAIN, peers.bigartm_batches)
+artm_case("dictionary", ["purchases"], peers.bigartm_batches)
 call_case(
     "cooccurrences",
     ["texts"],

@@ -43,6 +43,7 @@ def parse_options() -> argparse.Namespace:
     add("--bigartm", type=Path, metavar="PYTHON", help="an interpreter that can import artm")
     add("--only", nargs="+", default=[""], metavar="PATTERN", help="regular expressions for names")
     add("--again", action="store_true", help="measure even what has a result")
+    add("--turns", type=int, default=1, help="keep the quickest of so many runs")
     add("--list", action="store_true", help="only print the names")
     add("--scale", type=float, default=1, help="multiplies the size of every input")
     add("--threads", type=int, default=1, help="the cores that a case may use")
@@ -74,15 +75,18 @@ def run(case: Case, size: float, options: argparse.Namespace) -> Cost:
     folder = options.work / "inputs" / f"{case.shape}-{size:g}"
     with tempfile.TemporaryDirectory(dir=options.work) as scratch:
         os.chdir(scratch)
-        return case.run(Input(shape, folder, Path(scratch), options.threads))
+        return case.run(Input(case.shape, shape, folder, Path(scratch), options.threads))
 
 
 def costs_of(case: Case, options: argparse.Namespace) -> table.Costs:
     name = f"{case.name}/{options.scale:g}/{options.threads}.json".replace("/", ",")
     path = options.work / "results" / name
     if options.again or not path.exists():
-        sizes = options.scale / 10, options.scale
-        path.write_text(json.dumps([in_child(partial(run, case, s, options)) for s in sizes]))
+        least = [
+            min(in_child(partial(run, case, size, options)) for _ in range(options.turns))
+            for size in (options.scale / 10, options.scale)
+        ]
+        path.write_text(json.dumps(least))
     small, large = json.loads(path.read_text())
     return Cost(*small), Cost(*large)
 

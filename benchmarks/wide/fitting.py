@@ -42,7 +42,9 @@ command_case(
     PLAIN,
     lambda g: ["fit", g.batches(), "-k", g.shape.topics, "--max-passes", FIT_PASSES, "-o", "m"],
 )
-call_case("fit to the end", (*PLAIN, "T=3"), lambda g, data: g.new_model().fit(data), Input.data)
+call_case(
+    "fit to the end", ["purchases", "T=3"], lambda g, data: g.new_model().fit(data), Input.data
+)
 
 call_case(
     "initialize",

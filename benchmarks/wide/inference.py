@@ -69,7 +69,12 @@ def gensim_coherence(given: Input) -> Work:
 
 
 cpp_case("surprise", ["purchases"], *FILES)
-call_case("surprise", EVERY, lambda _, model, data: model.surprise(data), *MODEL_AND_DATA)
+call_case(
+    "surprise",
+    ("purchases", "types", "tiny-tenth", "long-tenth", "vocabulary-tenth"),
+    lambda _, model, data: model.surprise(data),
+    *MODEL_AND_DATA,
+)
 call_case(
     "predict_top",
     EVERY,

@@ -18,6 +18,7 @@ FIT_PASSES = 6
 
 @dataclass(frozen=True)
 class Input:
+    name: str
     shape: Shape
     folder: Path  # kept between runs
     scratch: Path  # empty, for what the case writes

@@ -64,7 +64,7 @@ def count_rows(given: Input, table: pd.DataFrame) -> pd.Series:
     return table.groupby(list(table.columns), sort=False, observed=True).size()
 
 
-cpp_case("read vw", (*PLAIN, *BULKY), Input.vw)
+cpp_case("read vw", (*PLAIN, "tiny"), Input.vw)
 call_case("read vw", (*PLAIN, *BULKY), read, Input.vw)
 
 cpp_case("import", (*PLAIN, "tiny"), Input.vw)
@@ -154,4 +154,6 @@ call_case(
 )
 
 cpp_case("write vw", PLAIN, Input.batches)
-call_case("write vw", (*PLAIN, *BULKY), lambda _, data: data.to_vowpal_wabbit("a.vw"), Input.data)
+call_case(
+    "write vw", (*PLAIN, "tiny", "types"), lambda _, data: data.to_vowpal_wabbit("a.vw"), Input.data
+)

@@ -11,16 +11,23 @@ from wide.inference import first_containers
 from wide.inputs import Input
 from wide.shapes import AWKWARD
 
-SHAPES = ("purchases", "tiny", "long", "vocabulary", "types")
-QUERIES = 1000
+SHAPES = ("purchases", "types", "tiny-tenth", "long-tenth", "vocabulary-tenth")
+QUERIES = 200
 
 
-def fit(given: Input, data: ta.Collection) -> ta.Recommender:
-    return ta.Recommender("item", transaction_type="type0", num_threads=given.threads).fit(data)
+def fit(given: Input, data: ta.Collection, **settings: float) -> ta.Recommender:
+    return ta.Recommender(
+        "item", transaction_type="type0", num_threads=given.threads, **settings
+    ).fit(data)
+
+
+def fit_one_start(given: Input, data: ta.Collection) -> ta.Recommender:
+    return fit(given, data, num_starts=1, power=0.7)
 
 
 def recommender_file(given: Input) -> Path:
-    return given.file("items.recommender", lambda path: fit(given, given.data()).save(path))
+    make = fit if given.name == "purchases" else fit_one_start
+    return given.file("items.recommender", lambda path: make(given, given.data()).save(path))
 
 
 def recommender(given: Input) -> ta.Recommender:
@@ -38,7 +45,8 @@ def fit_als(given: Input, counts: object) -> object:
 
 
 cpp_case("recommender fit", ["purchases"], Input.batches)
-call_case("recommender fit", SHAPES, fit, Input.data)
+call_case("recommender fit", ["purchases"], fit, Input.data)
+call_case("recommender fit, one start", SHAPES[1:], fit_one_start, Input.data)
 call_case("recommender fit", ["purchases"], fit_als, Input.counts, tool="implicit")
 
 cpp_case("recommend", ["purchases"], Input.batches, recommender_file)
@@ -52,9 +60,17 @@ call_case(
     tool="implicit",
 )
 command_case(
-    "recommend all", ["purchases"], lambda g: ["recommend", recommender_file(g), "-o", "top.csv"]
+    "recommend",
+    ["purchases"],
+    lambda g: [
+        "recommend",
+        recommender_file(g),
+        "--ids",
+        ",".join(map(str, queries(g))),
+        "-o",
+        "top.csv",
+    ],
 )
-call_case("recommend all", ["purchases"], lambda _, m: m.recommend(m.container_ids), recommender)
 call_case("explain", ["purchases"], lambda g, m: m.recommend(queries(g), explain=True), recommender)
 call_case("recommender save", SHAPES, lambda _, model: model.save("model"), recommender)
 call_case("recommender load", SHAPES, lambda _, path: ta.load(path), recommender_file)

@@ -67,4 +67,5 @@ SHAPES = {
 }
 PLAIN = ("texts", "purchases")
 BULKY = ("tiny", "long", "vocabulary", "types")  # awkward as data
+SHAPES |= {f"{name}-tenth": SHAPES[name].sized(0.1) for name in ("tiny", "long", "vocabulary")}
 AWKWARD = (*BULKY, "T=3", "T=5000")

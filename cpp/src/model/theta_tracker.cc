@@ -4,6 +4,7 @@
 #include <mutex>
 #include <shared_mutex>
 #include <unordered_map>
+#include <utility>
 
 #include "base/memory.h"
 #include "base/settings.h"
@@ -45,6 +46,18 @@ class RecentContainers {
       places_.emplace(containers_.back().id, std::prev(containers_.end()));
     }
     return containers_.back();
+  }
+
+  // Its containers become the latest, in place of any of the same id. Nothing is copied.
+  void Append(RecentContainers later) {
+    places_.merge(later.places_);  // which leaves behind the ids that both have
+    for (const auto& [id, place] : later.places_) {
+      auto entry = places_.extract(id);
+      containers_.erase(std::exchange(entry.mapped(), place));
+      entry.key() = id;
+      places_.insert(std::move(entry));
+    }
+    containers_.splice(containers_.end(), later.containers_);
   }
 
   void KeepLatest(size_t count) {
@@ -191,12 +204,8 @@ Theta ThetaTracker::Update(const MasterModel& model, const Collection& data,
   }
 
   const std::unique_lock lock(impl_->mutex);
-  for (const Container& container : updated.all()) {
-    Container& kept = impl_->containers.Touch(container.id);
-    kept.counts = container.counts;
-    kept.theta = container.theta;
-    impl_->containers.KeepLatest(options().max_containers);
-  }
+  impl_->containers.Append(std::move(updated));
+  impl_->containers.KeepLatest(options().max_containers);
   impl_->metadata = {data.metadata().container_name, data.metadata().container_dtype};
   impl_->origin = std::to_string(state->lineage.origin);
   impl_->num_topics = topics;

@@ -20,6 +20,9 @@ constexpr int kPowers[] = {44, 52, 60, 68, 76, 84, 92, 100};
 constexpr size_t kFirstPower = 3;
 constexpr double kAlwaysAffordableTopics = 128;
 constexpr double kMostEdgesTimesTopics = 1e8;
+// A Phi may have so many cells, or so many for each edge.
+constexpr double kAlwaysAffordableCells = 5e7;
+constexpr double kMostCellsPerEdge = 16;
 constexpr size_t kPowerQueries = 600;
 constexpr size_t kPowerRanks = 50;
 constexpr size_t kMostQueries = 3000;
@@ -30,11 +33,15 @@ constexpr size_t kFewestQueries = 500;
 
 enum Stream : uint64_t { kSplit, kQuestions, kStarts, kSamples, kBlend };
 
-// Half the root of the number of edges, in whole vectors, but fewer where that would take long.
+// Half the root of the number of edges, in whole vectors, but fewer where that would take long, or
+// where a huge catalogue of rare items would fill the memory.
 size_t DefaultTopics(const Catalog& catalog) {
   const double edges = static_cast<double>(catalog.ledger.edges.num_edges());
   const double affordable = std::max(kAlwaysAffordableTopics, kMostEdgesTimesTopics / edges);
-  const auto topics = static_cast<size_t>(std::clamp(std::sqrt(edges) / 2, 2.0, affordable));
+  const double cells = std::max(kAlwaysAffordableCells, kMostCellsPerEdge * edges);
+  const double roomy = cells / static_cast<double>(catalog.num_rows());
+  const auto topics =
+      static_cast<size_t>(std::max(2.0, std::min({std::sqrt(edges) / 2, affordable, roomy})));
   return topics < Matrix::kRowMultiple ? topics : Matrix::StrideFor(topics);
 }
 
