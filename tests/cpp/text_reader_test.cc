@@ -20,7 +20,7 @@ Collection Read(const std::vector<std::string>& texts, TextOptions options = {})
   return reader.Finish();
 }
 
-TEST(TextReader, WithoutUnicodeRulesTakesOtherCharactersForLetters) {
+TEST(TextReader, CountsWordsBeyondAscii) {
   const Dictionary dictionary = Dictionary::Gather(Read({"Café, café!", "the кот"}));
   EXPECT_EQ(dictionary.size(), 3);
   EXPECT_EQ(dictionary.entries().tf[dictionary.Find("word", "café").value()], 2);

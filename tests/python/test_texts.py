@@ -3,6 +3,7 @@ import gzip
 import json
 import random
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -274,3 +275,20 @@ def test_streams_to_a_folder(options, tmp_path):
 def test_refuses_bad_input(texts, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         from_texts(texts, **options)
+
+
+def test_the_collection_that_cpp_must_repeat_is_current():
+    folder = Path(__file__).parents[1] / "fixtures/texts"
+    data = ta.Collection.from_texts(
+        (folder / "texts.txt").read_text("utf-8").splitlines(),
+        stop_words=["the", "über"],
+        min_length=2,
+        keep_numbers=False,
+        ngrams=2,
+        collocations=["New York"],
+        max_df=3,
+        keep_order=True,
+    )
+    stored = ta.Collection.read(folder / "collection")
+    assert stored.to_frame().equals(data.to_frame())
+    assert stored._core.metadata.attributes == data._core.metadata.attributes

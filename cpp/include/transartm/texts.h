@@ -30,10 +30,9 @@ enum class CharacterClass : uint8_t {
   kUnspaced,     // a short run is one word, and a long one gives its overlapping triples
 };
 
-// What the reader knows beyond ASCII. The library holds no Unicode tables: the Python package
-// fills these in from Python's, and an application can from ICU. Both run on the calling thread,
-// once for each distinct character or spelling. Without them every character beyond ASCII is a
-// letter, and only ASCII letters change case.
+// What the reader knows beyond ASCII. Both run on the calling thread, once for each distinct
+// character or spelling. The Python package fills them in from Python's tables. Left empty, they
+// follow a copy of those, except that they neither reorder marks nor compose Hangul.
 struct UnicodeRules {
   std::function<CharacterClass(uint32_t code_point)> classify;
   // The standard form of a spelling.

@@ -37,6 +37,7 @@
 #include "transartm/survey.h"
 #include "transartm/table_importer.h"
 #include "transartm/text_coder.h"
+#include "transartm/text_settings.h"
 #include "transartm/texts.h"
 #include "transartm/user_defined.h"
 #include "transartm/version.h"

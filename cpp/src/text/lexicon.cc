@@ -1,6 +1,7 @@
 #include "text/lexicon.h"
 
 #include "base/text.h"
+#include "text/unicode.h"
 
 namespace transartm {
 namespace {
@@ -96,10 +97,9 @@ Token Lexicon::Add(BlockId origin, std::string_view spelling, Gap gap) {
 }
 
 std::string Lexicon::Normalize(std::string_view spelling, bool fold_case) const {
-  if (options_.unicode.normalize && !IsAscii(spelling)) {
-    return options_.unicode.normalize(spelling, fold_case);
-  }
-  return fold_case ? AsciiLowercase(spelling) : std::string(spelling);
+  if (IsAscii(spelling)) return fold_case ? AsciiLowercase(spelling) : std::string(spelling);
+  const auto& own = options_.unicode.normalize;
+  return own ? own(spelling, fold_case) : NormalizeSpelling(spelling, fold_case);
 }
 
 }  // namespace transartm

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "text/unicode.h"
 
 namespace transartm {
 namespace {
@@ -23,15 +24,6 @@ CharacterClass AsciiClass(char c) {
   if (c == '\'' || c == '_') return kJoiner;
   if (c == ' ' || c == '-' || (c >= '\t' && c <= '\r')) return kSpace;
   return c == '.' || c == '!' || c == '?' ? kFullStop : kPunctuation;
-}
-
-// The code point that starts at a byte beyond ASCII, and its length. The text is valid UTF-8.
-std::pair<uint32_t, size_t> Decode(std::string_view text, size_t at) {
-  const auto lead = static_cast<unsigned char>(text[at]);
-  const size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  uint32_t code = lead & (0x7F >> bytes);
-  for (size_t i = 1; i < bytes; ++i) code = code << 6 | (text[at + i] & 0x3F);
-  return {code, bytes};
 }
 
 }  // namespace
@@ -55,7 +47,7 @@ size_t CountCharacters(std::string_view text) {
 }
 
 WordSplitter::WordSplitter(std::function<CharacterClass(uint32_t)> classify)
-    : classify_(std::move(classify)), classes_(0x80) {
+    : classify_(classify ? std::move(classify) : ClassifyCharacter), classes_(0x80) {
   for (size_t c = 0; c < classes_.size(); ++c) classes_[c] = AsciiClass(static_cast<char>(c));
 }
 
@@ -64,9 +56,9 @@ bool WordSplitter::Learn(std::string_view text) {
   if (!IsUtf8(text)) return false;
   for (size_t at = 0; at < text.size(); ++at) {
     if (static_cast<unsigned char>(text[at]) < 0xC0) continue;
-    const uint32_t code = Decode(text, at).first;
+    const uint32_t code = DecodeUtf8(text, at).first;
     if (code >= classes_.size()) classes_.resize(code + 1, kNotLearnt);
-    if (classes_[code] == kNotLearnt) classes_[code] = classify_ ? classify_(code) : kLetter;
+    if (classes_[code] == kNotLearnt) classes_[code] = classify_(code);
   }
   return true;
 }
@@ -75,7 +67,7 @@ inline WordSplitter::Character WordSplitter::At(std::string_view text, size_t at
   if (at >= text.size()) return {kSpace, 1};
   const auto lead = static_cast<unsigned char>(text[at]);
   if (lead < 0x80) return {classes_[lead], 1};
-  const auto [code, bytes] = Decode(text, at);
+  const auto [code, bytes] = DecodeUtf8(text, at);
   return {classes_[code], bytes};
 }
 
