@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from transartm.hierarchy import Hierarchy, TopicNode
+    from transartm.hierarchy import Hierarchy
     from transartm.model import MasterModel
 
 _Path = str | os.PathLike[str]
@@ -155,16 +155,7 @@ class HierarchyPresentation(Reporting):
         levels = self._hierarchy.levels
         if not all(level._core.fitted for level in levels):
             return None
-        return _reprs.tree_html(repr(self), self._tree(5, None, None, None))
-
-    def _tree(
-        self, n: int, modality: str | None, transaction_type: str | None, relevance: float | None
-    ) -> TopicNode:
-        view = Overview(
-            self._hierarchy.levels[-1]._core.state, modality, transaction_type, relevance
-        )
-        transaction_type, modality = view.blocks[view.block]
-        return self._hierarchy.tree(n, modality, transaction_type, view.relevance)
+        return _reprs.tree_html(repr(self), self._hierarchy.tree(relevance=None))
 
     def rename_topics(self: _H, names: Sequence[Mapping[str, str]] | _Path) -> _H:
         """As `MasterModel.rename_topics`, with a mapping for each level."""
@@ -184,4 +175,4 @@ class HierarchyPresentation(Reporting):
         relevance: float | None = None,
     ) -> Figure:
         """The topics of `tree`, each with its `n` best vertices."""
-        return _plots.tree(self._tree(n, modality, transaction_type, relevance))
+        return _plots.tree(self._hierarchy.tree(n, modality, transaction_type, relevance))

@@ -74,6 +74,22 @@ def to_frame(result: _core.Recommendations, items: pd.Index) -> pd.DataFrame:
     )
 
 
+def item_names(result: _core.Recommendations, metadata: _core.Metadata) -> list[str]:
+    """The display name of each entry's item, or else its text."""
+    info = metadata.modalities.get(result.modality)
+    shown = info.display_names if info else {}
+    names = [shown.get(text, text) for text in result.names]
+    return [names[item] for item in result.items]
+
+
+def add_names(frame: pd.DataFrame, containers: pd.Index, names: list[str]) -> None:
+    """Put each query's container after its position, and each item's name after the item."""
+    frame.insert(3, "name", names)
+    column = containers.name or "container"
+    column = f"{column}_id" if column in (*frame.columns, "topics", "history") else column
+    frame.insert(1, column, containers.take(frame["query"].to_numpy()))
+
+
 class TopN(Settings):
     """A part of `MasterModel`."""
 
@@ -87,6 +103,7 @@ class TopN(Settings):
         exclude_seen: bool = True,
         candidates: Iterable[object] | None = None,
         given: Mapping[str, Any] | None = None,
+        named: bool = False,
     ) -> pd.DataFrame:
         """The `n` most probable vertices of the `target` modality for each container of `data`.
 
@@ -100,4 +117,7 @@ class TopN(Settings):
                 model, core_of(data), target or "", transaction_type or "", options, progress
             )
         items = _ids.vertex_index(result.names, result.modality, model.state.metadata)
-        return to_frame(result, items)
+        frame = to_frame(result, items)
+        if named:
+            add_names(frame, data.container_ids, item_names(result, model.state.metadata))
+        return frame

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from transartm import _core, _frames
 from transartm._arguments import core_of, require_count
+from transartm._overview import Overview
 from transartm._presenting import HierarchyPresentation
 from transartm._progress import ProgressBar
 from transartm.collection import Collection
@@ -34,10 +35,12 @@ class TopicNode:
 
     def __repr__(self) -> str:
         return "\n".join(
-            f"{'    ' * (node.level - max(self.level, 0))}{node.name} ({node.size:.1%}): "
-            + ", ".join(node.vertices)
-            for node in self.walk()
+            "    " * (node.level - max(self.level, 0)) + node.line() for node in self.walk()
         )
+
+    def line(self) -> str:
+        """This topic's line of the outline."""
+        return f"{self.name} ({self.size:.1%}): {', '.join(self.vertices)}"
 
     def walk(self) -> Iterator[TopicNode]:
         """Yield each topic from here down, before its children."""
@@ -142,18 +145,20 @@ class Hierarchy(HierarchyPresentation):
         n: int = 5,
         modality: str | None = None,
         transaction_type: str | None = None,
-        relevance: float = 0.6,
+        relevance: float | None = 0.6,
     ) -> TopicNode:
         """The topics, each under its main parent, largest first. Dead topics are left out.
 
-        The arguments choose each topic's vertices, as in `MasterModel.top_vertices`. A topic that
-        has no link at all hangs from the root.
+        The arguments choose each topic's vertices, as in `MasterModel.summary`. A topic that has
+        no link at all hangs from the root.
         """
+        view = Overview(self.levels[-1]._core.state, modality, transaction_type, relevance)
+        transaction_type, modality = view.blocks[view.block]
         links = self.links().drop_duplicates(["level", "topic"])
         parents = links.set_index(["level", "topic"])["parent"].to_dict()
         under: dict[Any, list[TopicNode]] = {}
         for level, model in reversed(list(enumerate(self.levels))):
-            top = model.top_vertices(n, modality, transaction_type, relevance)
+            top = model.top_vertices(n, modality, transaction_type, view.relevance)
             vertices = top.groupby("topic")["name"].agg(tuple)
             for topic, size in model.topic_sizes.sort_values(ascending=False).items():
                 if size > 0:
@@ -191,5 +196,14 @@ class Hierarchy(HierarchyPresentation):
 def _new_level(index: int, num_topics: int, settings: dict[str, Any]) -> MasterModel:
     if "topic_names" in settings:
         raise TypeError("topic_names differ by level: give each level as a MasterModel")
+    return MasterModel(topic_names=level_names(index, num_topics), **settings)
+
+
+def level_names(index: int, num_topics: int) -> list[str]:
     MasterModel(num_topics)  # refuses a bad number
-    return MasterModel(topic_names=[f"level{index}_{t}" for t in range(num_topics)], **settings)
+    return [f"level{index}_{t}" for t in range(num_topics)]
+
+
+def levels_of(model: Any) -> tuple[Any, ...]:
+    """The levels of a hierarchy, or any other model alone."""
+    return model.levels if isinstance(model, Hierarchy) else (model,)

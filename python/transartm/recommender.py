@@ -151,6 +151,7 @@ class Recommender:
         given: Mapping[str, Any] | None = None,
         topics_only: bool = False,
         explain: bool | int = False,
+        named: bool = False,
     ) -> pd.DataFrame:
         """The best `n` items for each query: query (its position), rank (from 1), item and score.
 
@@ -173,6 +174,8 @@ class Recommender:
             Add the columns topics and history. Each cell is a dict from the three topics, or items
             of the history, that add most to the item's topic score to their shares of it. A number
             asks for so many. `top_items` shows the topics.
+        named
+            Add a column for each query's container, and name for each item's display name.
         """
         core = self._core.copy()
         metadata = core.metadata
@@ -185,9 +188,14 @@ class Recommender:
             if isinstance(queries, Collection):
                 result = core.recommend_new(core_of(queries), options, progress)
             else:
-                result = core.recommend_known(_top_n.id_texts(queries), options, progress)
+                queries = _top_n.id_texts(queries)
+                result = core.recommend_known(queries, options, progress)
         items = _ids.vertex_index(result.names, result.modality, metadata)
         frame = _top_n.to_frame(result, items)
+        if named:
+            is_new = isinstance(queries, Collection)
+            asked = queries.container_ids if is_new else _ids.container_index(queries, metadata)
+            _top_n.add_names(frame, asked, _top_n.item_names(result, metadata))
         if reasons:
             ids = items.tolist()
             why: dict[str, Any] = {
@@ -203,9 +211,7 @@ class Recommender:
         result, metadata = self._core.top_items(n), self._core.metadata
         frame = _top_n.to_frame(result, _ids.vertex_index(result.names, result.modality, metadata))
         frame["query"] = "topic_" + frame["query"].astype(str)
-        info = metadata.modalities.get(result.modality)
-        shown, texts = info.display_names if info else {}, result.names
-        frame.insert(3, "name", [shown.get(texts[i], texts[i]) for i in result.items])
+        frame.insert(3, "name", _top_n.item_names(result, metadata))
         return frame.rename(columns={"query": "topic", "score": "probability"})
 
     def save(self, path: _Path) -> None:

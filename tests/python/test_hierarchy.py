@@ -113,7 +113,7 @@ def test_one_file_and_pickle_keep_everything(data, fitted, tmp_path):
         copy.levels[2].regularizers = copy.levels[2].regularizers
         assert copy.levels[2].fit_offline(data, 1).get_phi().equals(original.levels[2].get_phi())
     with pytest.raises(ta.FormatError, match="not a transartm model"):
-        ta.load(tmp_path / "tree")
+        ta.MasterModel.load(tmp_path / "tree")
     (tmp_path / "tree").write_bytes((tmp_path / "tree").read_bytes()[:-99])
     with pytest.raises(ta.FormatError):
         ta.Hierarchy.load(tmp_path / "tree")
@@ -150,3 +150,34 @@ def test_bad_settings_are_named(fitted):
         fitted.get_psi(0)
     with pytest.raises(ta.NotFittedError):
         ta.Hierarchy([2, 5]).tree()
+
+
+def test_it_loads_and_reads_new_texts_like_any_model(fitted, tmp_path):
+    fitted.save(tmp_path / "h")
+    loaded = ta.load(tmp_path / "h")
+    new = ta.Collection.from_texts([["101 7"]], like=loaded)
+    assert loaded.transform(new).equals(fitted.transform(new))
+
+
+def test_a_tree_of_transactions_shows_the_main_block():
+    rows = pd.DataFrame({"household": range(40), "product": list("ab") * 20, "store": "north"})
+    data = ta.Collection.from_table(rows, "household", ["product", "store"])
+    shown = {
+        vertex for node in ta.Hierarchy([1, 2]).fit(data).tree().walk() for vertex in node.vertices
+    }
+    assert shown == {"a", "b"}
+
+
+def test_tuning_scores_the_mean_of_the_levels(data, fitted):
+    train, held = data.split()
+    space = {"levels": [[2, 3], [2, 8]], "strength": [0.1], "seed": [3]}
+    found = ta.tune(fitted, train, space, validation=held)
+    assert found.settings["levels"] == [2, 8]
+    expected = ta.Hierarchy([2, 8], strength=0.1, seed=3).fit(train)
+    assert found.model.transform(held).equals(expected.transform(held))
+    scores = [level.perplexity(held, held_out=True) for level in expected.levels]
+    assert found.score == pytest.approx(np.mean(scores))
+    with pytest.raises(ValueError, match="vary levels"):
+        ta.tune(fitted, data, {"num_topics": [2]})
+    with pytest.raises(TypeError, match="a size for every level"):
+        ta.tune(fitted, data, {"levels": [2, 8]})

@@ -265,3 +265,20 @@ def test_a_bare_model_gives_the_top_of_predict(rows, every_instruction_set):
     np.testing.assert_allclose(top.score, picked, rtol=1e-4)
     unseen = model.recommend(data, "product", n=1000).rename(columns={"query": "household"})
     assert len(unseen) == 160 * 101 - len(rows) and unseen.merge(rows).empty
+
+
+def test_named_results_show_containers_and_display_names(rows):
+    data = collect(rows, display_names={"product": {999: "milk"}})
+    rec, model = ta.Recommender("product").fit(data), ta.MasterModel(2).fit(data)
+    top = rec.recommend([7, 3], 1, False, candidates=[999], named=True)
+    assert top.drop(columns="score").to_dict("list") == {
+        "query": [0, 1],
+        "household": [7, 3],
+        "rank": [1, 1],
+        "product": [999, 999],
+        "name": ["milk", "milk"],
+    }
+    for ranker in rec, model:
+        top = ranker.recommend(data, n=1, named=True)
+        assert top["household"].tolist() == data.container_ids.tolist()
+        assert top["name"].tolist() == top["product"].astype(str).tolist()

@@ -139,3 +139,9 @@ def test_mistakes_are_named(options, message):
     model = ta.MasterModel(2, regularizers=[Decorrelate(strength=0.01)])
     with pytest.raises(ValueError, match=message):
         ta.tune(model, DATA, **{"space": {"seed": [0]}} | options)
+
+
+def test_coherence_is_that_of_the_main_block():
+    data = ta.Collection.from_texts(["green tea pot", "car oil can", "tea oil"] * 10, ngrams=2)
+    found = ta.tune(ta.MasterModel(), data, {"num_topics": [2]}, "npmi", validation=data)
+    assert found.score == pytest.approx(found.model.evaluate(data, [ta.scores.Npmi()])["npmi.word"])

@@ -79,6 +79,8 @@ def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
 def metadata_of(like: Any) -> _core.Metadata:
     """Return the metadata of a collection, or what a fitted model has inherited."""
     core = getattr(like, "_core", None)
+    if isinstance(core, _core.Hierarchy):
+        core = core.level(0)
     if isinstance(core, _core.MasterModel):
         return core.state.metadata
     if isinstance(core, _core.Collection | _core.Recommender):

@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 import argparse
-import re
 import warnings
 from pathlib import Path
 from typing import Any
 
 import transartm as ta
+from transartm._loading import saved_kind
 from transartm._tables.recipe import unknown_name
 from transartm.cli import _parts
 from transartm.cli._messages import UsageError, report
 from transartm.cli._values import ByName, names, number, pair, whole_number
+from transartm.hierarchy import levels_of
+
+AnyModel = ta.MasterModel | ta.Hierarchy | ta.Recommender
 
 _DEFAULT_TOPICS = 50
 _NEEDS = {"topics_per_label": "classify", "recommend_type": "recommend", "time": "recommend"}
 _TOPIC_MODEL_ONLY = (
     *("topic_names", "topic_groups", "transaction_weights", "modality_weights", "shared_phi"),
     *("regularizers", "scores", "interpretable", "classify", "max_passes", "checkpoint"),
+    "levels",
+)
+_ONE_LEVEL_ONLY = (
+    *("topics", "topic_names", "topic_groups", "interpretable", "classify"),
+    *("max_passes", "checkpoint"),
 )
 
 
@@ -27,6 +35,8 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the model").add_argument
     add("-k", "--topics", "--num-topics", type=whole_number(1), metavar="N",
         help=f"the number of topics (default: {_DEFAULT_TOPICS})")  # fmt: skip
+    add("--levels", type=level_sizes, metavar="N,N",
+        help="fit a hierarchy with so many topics at each level, coarsest first")  # fmt: skip
     add("--topic-names", type=names, metavar="A,B", help="of the first topics; without -k, of all")
     add("--topic-group", dest="topic_groups", type=pair(names), action=ByName, metavar="NAME=A,B",
         help="a set of topics that regularizers and scores can name")  # fmt: skip
@@ -47,17 +57,21 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     add("--time", metavar="MODALITY|none", help="default: one of dates, or named like 'week'")
 
 
+def level_sizes(text: str) -> list[int]:
+    return list(map(whole_number(1), names(text)))
+
+
 def check(arguments: argparse.Namespace) -> None:
     """Refuse options that do not go together, before any data is read."""
     for option, needed in _NEEDS.items():
         if getattr(arguments, option) and not getattr(arguments, needed):
             raise UsageError(f"{arguments.option_names[option]} needs --{needed}")
     if arguments.recommend:
-        for option in _TOPIC_MODEL_ONLY:
-            if getattr(arguments, option, None) and option not in arguments.inherited:
-                raise UsageError(
-                    f"{arguments.option_names[option]} does not apply to a recommender"
-                )
+        _refuse(arguments, _TOPIC_MODEL_ONLY, "a recommender")
+        return
+    if arguments.levels:
+        _refuse(arguments, _ONE_LEVEL_ONLY, "a hierarchy")
+        _make_hierarchy(arguments)
         return
     for option in ("topics", "topic_names", "interpretable") if arguments.classify else ():
         if getattr(arguments, option):
@@ -67,7 +81,21 @@ def check(arguments: argparse.Namespace) -> None:
         ta.MasterModel(**_settings(arguments))
 
 
-def make_topic_model(arguments: argparse.Namespace, data: ta.Collection) -> ta.MasterModel:
+def _refuse(arguments: argparse.Namespace, options: tuple[str, ...], kind: str) -> None:
+    for option in options:
+        if getattr(arguments, option, None) and option not in arguments.inherited:
+            raise UsageError(f"{arguments.option_names[option]} does not apply to {kind}")
+
+
+def _make_hierarchy(arguments: argparse.Namespace) -> ta.Hierarchy:
+    return ta.Hierarchy(arguments.levels, **_level_settings(arguments))
+
+
+def make_topic_model(
+    arguments: argparse.Namespace, data: ta.Collection
+) -> ta.MasterModel | ta.Hierarchy:
+    if arguments.levels:
+        return _make_hierarchy(arguments)
     return ta.MasterModel(**_with_labels(_settings(arguments), arguments, data))
 
 
@@ -83,17 +111,15 @@ def make_recommender(arguments: argparse.Namespace, **settings: Any) -> ta.Recom
     )
 
 
-def fit(
-    model: ta.MasterModel | ta.Recommender, data: ta.Collection, arguments: argparse.Namespace
-) -> None:
-    if isinstance(model, ta.Recommender):
+def fit(model: AnyModel, data: ta.Collection, arguments: argparse.Namespace) -> None:
+    if not isinstance(model, ta.MasterModel):
         model.fit(data)
     else:
         checkpoint = getattr(arguments, "checkpoint", None)
         model.fit(data, max_passes=arguments.max_passes, checkpoint=checkpoint)
 
 
-def save(model: ta.MasterModel | ta.Recommender, arguments: argparse.Namespace) -> None:
+def save(model: AnyModel, arguments: argparse.Namespace) -> None:
     if arguments.output:
         model.save(arguments.output)
         report(arguments, f"Saved the model in {arguments.output}.")
@@ -101,9 +127,9 @@ def save(model: ta.MasterModel | ta.Recommender, arguments: argparse.Namespace) 
         report(arguments, "The model is not saved; --output names a file for it.")
 
 
-def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Return the arguments of `MasterModel`, but for those that `_with_labels` adds."""
-    settings = {
+def _level_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of `MasterModel` that do not depend on its topics."""
+    return {
         "seed": arguments.seed,
         "num_threads": arguments.threads,
         "transaction_weights": arguments.transaction_weights,
@@ -111,8 +137,12 @@ def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
         "shared_phi": arguments.shared_phi,
         "regularizers": arguments.regularizers or [],
         "scores": arguments.scores or [],
-        "topic_groups": arguments.topic_groups,
     }
+
+
+def _settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Return the arguments of `MasterModel`, but for those that `_with_labels` adds."""
+    settings = _level_settings(arguments) | {"topic_groups": arguments.topic_groups}
     return settings if arguments.classify else _joined(_topics(arguments), settings)
 
 
@@ -157,29 +187,34 @@ def _joined(recipe: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
 
 def add_saved(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="a file from transartm fit")
-
-
-def saved_kind(path: Path) -> str | None:
-    """Return "model", "hierarchy" or the like for a file of ours, whose first line says so."""
-    if not path.is_file():
-        return None
-    with path.open("rb") as file:
-        found = re.fullmatch(
-            rb"transartm (model|recommender|hierarchy|dictionary)\n", file.readline(32)
-        )
-    return found[1].decode() if found else None
+    parser.add_argument(
+        "--level", type=whole_number(0), metavar="N", help="use this level of a hierarchy, from 0"
+    )
 
 
 def load(arguments: argparse.Namespace) -> ta.MasterModel:
-    if (kind := saved_kind(arguments.model)) not in (None, "model"):
-        raise ValueError(f"{arguments.model} is a {kind}, and this command needs a topic model")
-    model = ta.MasterModel.load(arguments.model)
+    """Return the saved topic model, or one level of the saved hierarchy."""
+    model: ta.MasterModel = levels_of(load_topics(arguments))[-1]
     model.num_threads = getattr(arguments, "threads", None)
     return model
 
 
+def load_topics(arguments: argparse.Namespace) -> ta.MasterModel | ta.Hierarchy:
+    """Return the saved topic model or hierarchy, or the level that --level names."""
+    if (kind := saved_kind(arguments.model)) not in (None, "model", "hierarchy"):
+        raise ValueError(f"{arguments.model} is a {kind}, and this command needs a topic model")
+    saved: ta.MasterModel | ta.Hierarchy = ta.load(arguments.model)
+    if arguments.level is None:
+        return saved
+    if not isinstance(saved, ta.Hierarchy):
+        raise UsageError(f"--level needs a hierarchy, which {arguments.model} is not")
+    if arguments.level >= len(saved.levels):
+        raise UsageError(f"--level must be from 0 to {len(saved.levels) - 1}")
+    return saved.levels[int(arguments.level)]
+
+
 def load_any(arguments: argparse.Namespace) -> ta.MasterModel | ta.Recommender:
-    if saved_kind(arguments.model) != "recommender":
+    if saved_kind(arguments.model) != "recommender" or arguments.level is not None:
         return load(arguments)
     if getattr(arguments, "threads", None) and "threads" not in arguments.inherited:
         warnings.warn("a recommender keeps the --threads that it was fitted with", stacklevel=1)

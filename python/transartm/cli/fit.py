@@ -3,7 +3,8 @@
 A table of transactions needs --container, and --columns or --transaction. A table of texts needs
 --text. The model remembers how its data was read, so that later commands need none of that.
 
-With --recommend the model is a recommender, and its settings are printed instead.
+With --levels the model is a hierarchy. With --recommend it is a recommender, and its settings
+are printed instead.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ EXAMPLES = """\
       --transaction buy=item,time --transaction view=item --date time=week \\
       --transaction-weight buy=5 -o events.model
   transartm fit posts --stop-words english --min-df 5 -k 20 -o posts.model
+  transartm fit posts --stop-words english --levels 2,4 -o posts.hierarchy
   transartm fit corpus.vw -k 20 --regularizer 'Decorrelate(strength=0.03, modalities="word")' \\
       --score Npmi -o corpus.model"""
 
@@ -55,6 +57,10 @@ def run(arguments: argparse.Namespace) -> None:
     if isinstance(model, ta.Recommender):
         if not arguments.quiet:
             _output.write_facts(_model.chosen_settings(model), None, "text")
+        return
+    if isinstance(model, ta.Hierarchy):
+        if not (arguments.quiet and arguments.output):
+            topics.write_tree(model.tree(10), None)
         return
     scores = (f"{name} {_output.shown(x)}" for name, x in _model.last_scores(model).items())
     report(arguments, f"Scores: {', '.join(scores)}.")

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import transartm as ta
+from transartm._loading import saved_kind
 from transartm._tables.recipe import RECIPE_KEY, metadata_of
 from transartm._texts.settings import TEXTS_KEY, TextSettings
 from transartm.cli import _input, _model, _output
@@ -38,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     file_format = _output.choose_format(arguments, _input.inputs_of(arguments))
     path = arguments.data[0]
-    saved = _model.saved_kind(path)
+    saved = saved_kind(path)
     if saved and len(arguments.data) > 1:
         raise UsageError(f"describe one {saved} at a time")
     if arguments.history:

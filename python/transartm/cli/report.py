@@ -9,10 +9,10 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-import transartm as ta
 from transartm.cli import _input, _model, _output
 from transartm.cli._messages import UsageError, report
 from transartm.cli._values import add_threads
+from transartm.hierarchy import levels_of
 
 EXAMPLES = """\
   transartm report shop.model purchases.csv -o topics.html
@@ -41,14 +41,16 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.save_model:
         if not arguments.rename:
             raise UsageError("--save-model needs --rename")
+        if arguments.level is not None:
+            raise UsageError("--save-model cannot go with --level, as it would drop the others")
         if arguments.save_model.resolve() == arguments.output.resolve():
             raise UsageError("--save-model and --output must be different files")
         _output.check_writable(arguments.save_model, others)
 
-    subject = _load(arguments.model)
+    subject = _model.load_topics(arguments)
     if arguments.rename:
         subject.rename_topics(arguments.rename)
-    levels = subject.levels if isinstance(subject, ta.Hierarchy) else (subject,)
+    levels = levels_of(subject)
     saved_threads = [level.num_threads for level in levels]
     for level in levels:
         level.num_threads = arguments.threads
@@ -67,7 +69,3 @@ def run(arguments: argparse.Namespace) -> None:
             level.num_threads = threads
         subject.save(arguments.save_model)
         report(arguments, f"Wrote {arguments.save_model}.")
-
-
-def _load(path: Path) -> ta.MasterModel | ta.Hierarchy:
-    return ta.Hierarchy.load(path) if _model.saved_kind(path) == "hierarchy" else ta.load(path)

@@ -1,16 +1,18 @@
 """List each topic's top vertices.
 
 CSV, Parquet and JSON have the columns topic, type, modality, rank, vertex, name,
-probability and lift.
+probability and lift. A hierarchy is shown as a tree, and in a table by its finest level.
 """
 
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import transartm as ta
 from transartm import _ids
+from transartm._loading import saved_kind
 from transartm._tables.recipe import unknown_name
 from transartm.cli import _input, _model, _output
 from transartm.cli._messages import UsageError, one_line
@@ -42,6 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     file_format = _output.choose_format(arguments, _input.inputs_of(arguments))
+    whole_tree = saved_kind(arguments.model) == "hierarchy" and arguments.level is None
+    if whole_tree and file_format == "text":
+        choice = arguments.top, arguments.modality, arguments.type, arguments.relevance
+        write_tree(ta.Hierarchy.load(arguments.model).tree(*choice), arguments.output)
+        return
     model = _model.load_any(arguments)
     if isinstance(model, ta.Recommender):
         if arguments.modality or arguments.type or arguments.relevance != 1:
@@ -56,6 +63,11 @@ def run(arguments: argparse.Namespace) -> None:
             file.write(as_text(table, model))
     else:
         _output.write_table(table, arguments.output, file_format)
+
+
+def write_tree(root: ta.TopicNode, path: Path | None) -> None:
+    with _output.open_text(path) as file:
+        file.writelines(f"{'    ' * node.level}{one_line(node.line())}\n" for node in root.walk())
 
 
 def top_vertices(

@@ -3,6 +3,7 @@
 A setting of --vary is num_topics, one weight such as transaction_weights.view, or a regularizer's
 kind or name, such as decorrelate, for its strength. Its values are a list A,B,C or a range
 LOW..HIGH, or LOW..HIGH:log. Ranges are searched on a grid that shrinks around the best so far.
+With --levels there are also strength, sparsing and levels, as in levels=5/20,10/40.
 
 Without --validation a fifth of DATA is held out, and the best settings are then fitted on all.
 """
@@ -53,7 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _input.add_data(parser)
 
 
-def _axis(text: str) -> Range | list[float]:
+def _axis(text: str) -> Range | list[float] | list[list[int]]:
+    if "/" in text:
+        return [_model.level_sizes(each.replace("/", ",")) for each in names(text)]
     if ".." not in text:
         return list(map(number, names(text)))
     low, _, high = text.removesuffix(":log").partition("..")
@@ -61,6 +64,10 @@ def _axis(text: str) -> Range | list[float]:
         return Range(number(low), number(high), log=text.endswith(":log"))
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _spelled(value: float | list[int]) -> str:
+    return "/".join(map(str, value)) if isinstance(value, list) else f"{value:g}"
 
 
 def _objective(text: str) -> Any:
@@ -96,14 +103,19 @@ def run(arguments: argparse.Namespace) -> None:
         **options,
         **search,
     )
-    best = ", ".join(f"{name}={value:g}" for name, value in result.settings.items())
+    best = ", ".join(f"{name}={_spelled(value)}" for name, value in result.settings.items())
     report(arguments, f"Best: {best}, which scores {_output.shown(result.score)}.")
     _model.save(result.model, arguments)
-    _output.write_table(result.trials.reset_index(), arguments.trials, file_format)
+    trials = result.trials.reset_index()
+    if "levels" in trials:
+        trials["levels"] = trials["levels"].map(_spelled)
+    _output.write_table(trials, arguments.trials, file_format)
 
 
 def _maker(arguments: argparse.Namespace, data: ta.Collection) -> Callable[..., Any]:
     def make(**settings: Any) -> Any:
+        if arguments.levels and not arguments.recommend:
+            return varied(_model.make_topic_model(arguments, data), **settings)
         # Names and recipes depend on the number of topics, so they are made anew for each.
         count = settings.pop("num_topics", arguments.topics)
         own = argparse.Namespace(**vars(arguments) | {"topics": count})

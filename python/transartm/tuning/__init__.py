@@ -14,6 +14,7 @@ from transartm._arguments import core_of, optional_core, require_count
 from transartm._core import FitError
 from transartm._progress import ProgressBar
 from transartm.collection import Collection
+from transartm.hierarchy import Hierarchy
 from transartm.model import MasterModel
 from transartm.scores import Score
 from transartm.tuning import _search, _space
@@ -49,7 +50,7 @@ class Tuning:
 
 
 def tune(
-    model: MasterModel | Callable[..., Any],
+    model: MasterModel | Hierarchy | Callable[..., Any],
     data: Collection,
     space: Mapping[str, Range | Iterable[Any]],
     objective: str | Score | Callable[[Any], float] = "perplexity",
@@ -77,15 +78,18 @@ def tune(
     Parameters
     ----------
     model
-        The `MasterModel` whose other settings every trial takes; it is not changed. Or a function
-        that takes the settings by name and returns a new `MasterModel` or `Recommender`.
+        The `MasterModel` or `Hierarchy` whose other settings every trial takes; it is not changed.
+        Or a function that takes the settings by name and returns a new model or `Recommender`.
     space
         Setting to a `Range`, or to a list of choices. A setting is an argument of the model, such
         as "num_topics"; one weight, as in "transaction_weights.view"; the name or kind of one of
         the model's regularizers, for its strength; or another field of it, as in "decorrelate.tau".
+        A hierarchy also has "levels", "strength" and "sparsing"; the rest go to every level.
     objective
         Held-out "perplexity"; "npmi", "umass", "diversity" or an object from `transartm.scores`;
         a ranking metric such as "ndcg@10" or "recall@500"; or a function of the fitted model.
+        The three scores of top vertices take the block that `report` would, unless limited.
+        A hierarchy's score is the mean of its levels', and its finest level ranks.
     validation
         What scores and ranking metrics are measured on. By default a fifth of `data` is held out:
         containers for a score, and transactions for a ranking metric.
@@ -119,12 +123,12 @@ def tune(
     if taken := [name for name in axes if name in _COLUMNS]:
         raise ValueError(f"space: the name {taken[0]!r} is taken by a column of the trials")
     search, total = _plan(axes, method, rounds, points, shrink, num_trials, seed)
-    if not (isinstance(model, MasterModel) or callable(model)):
+    if not (isinstance(model, MasterModel | Hierarchy) or callable(model)):
         raise TypeError(
-            "model must be a MasterModel or a function that makes a model, such as "
+            "model must be a MasterModel, a Hierarchy or a function that makes a model, such as "
             f"functools.partial(ta.Recommender, target), not a {type(model).__name__}"
         )
-    make = functools.partial(_space.varied, model) if isinstance(model, MasterModel) else model
+    make = model if callable(model) else functools.partial(_space.varied, model)
     options = dict(target=target, transaction_type=transaction_type, context=context)
     goal = make_objective(objective, {**options, "exclude_seen": exclude_seen})
     if maximize is None and goal.maximize is None:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
+import statistics
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from transartm import scores
+from transartm import _core, scores
 from transartm._tables.recipe import unknown_name
 from transartm.collection import Collection
 from transartm.dictionary import as_names
 from transartm.evaluation import METRICS, RankingTask
+from transartm.hierarchy import levels_of
 from transartm.model import MasterModel
 
 # A topic with less than this share of a mean topic's counts is as good as dead.
@@ -18,7 +21,8 @@ _LEAST_SIZE = 1e-3
 _SCORES: dict[str, type[scores.Score]] = {
     each.kind: each for each in (scores.Perplexity, scores.Npmi, scores.UMass, scores.Diversity)
 }
-_RISING = (scores.Npmi, scores.UMass, scores.Diversity, scores.ClassPrecision)
+_OF_TOP_VERTICES = (scores.Npmi, scores.UMass, scores.Diversity)
+_RISING = (*_OF_TOP_VERTICES, scores.ClassPrecision)
 
 
 class Refused(Exception):
@@ -41,8 +45,9 @@ class Objective:
         return data
 
     def measure(self, model: Any) -> float:
-        if isinstance(model, MasterModel):
-            _refuse_dead_topics(model, [])
+        for level in levels_of(model):
+            if isinstance(level, MasterModel):
+                _refuse_dead_topics(level, [])
         return self._function(model)
 
 
@@ -57,8 +62,12 @@ class ScoreObjective(Objective):
         return data
 
     def measure(self, model: Any) -> float:
+        return statistics.fmean(map(self._measure_level, levels_of(model)))
+
+    def _measure_level(self, model: Any) -> float:
         if not isinstance(model, MasterModel):
             raise TypeError(f"{self.name} scores a MasterModel; try an objective such as 'ndcg@10'")
+        self._limit_to_main_block(model)
         modalities = as_names(self._score.modalities)
         types = as_names(self._score.transaction_types)
         blocks = [
@@ -81,6 +90,17 @@ class ScoreObjective(Objective):
             )
         return float(values[self.name])
 
+    def _limit_to_main_block(self, model: MasterModel) -> None:
+        """Scores of top vertices come by block. The first trial's main block serves for all."""
+        score = self._score
+        if isinstance(score, _OF_TOP_VERTICES) and not (
+            score.modalities or score.transaction_types
+        ):
+            kind, modality = model.blocks[_core.main_block(model._core.state, "", "", "")]
+            self._score = dataclasses.replace(
+                score, modalities=[modality], transaction_types=[kind] if kind else []
+            )
+
 
 class RankingObjective(Objective):
     def __init__(self, metric: str, k: int, task_options: dict[str, Any]) -> None:
@@ -100,6 +120,7 @@ class RankingObjective(Objective):
         return data
 
     def measure(self, model: Any) -> float:
+        model = levels_of(model)[-1]
         if isinstance(model, MasterModel):
             _refuse_dead_topics(model, [])
         return float(self._task.by_query(model, self._k)[self._metric].mean())

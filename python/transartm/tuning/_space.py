@@ -10,6 +10,7 @@ from typing import Any
 
 from transartm import _settings
 from transartm._tables.recipe import unknown_name
+from transartm.hierarchy import Hierarchy, level_names
 from transartm.model import MasterModel
 
 _WEIGHTS = ("transaction_weights", "modality_weights")
@@ -71,8 +72,27 @@ def checked(space: Mapping[str, Range | Iterable[Any]]) -> Space:
     return result
 
 
-def varied(template: MasterModel, /, **settings: Any) -> MasterModel:
+def varied(template: MasterModel | Hierarchy, /, **settings: Any) -> MasterModel | Hierarchy:
     """A new, unfitted model with the template's settings, but for those given."""
+    if isinstance(template, MasterModel):
+        return _varied_model(template, settings)
+    if "num_topics" in settings:
+        raise ValueError("space: for a hierarchy, vary levels instead of num_topics")
+    links = [settings.pop(name, getattr(template._core, name)) for name in ("strength", "sparsing")]
+    old = template.levels
+    sizes = settings.pop("levels", [level.num_topics for level in old])
+    if not isinstance(sizes, Iterable):
+        raise TypeError(f"space: each value of levels needs a size for every level, not {sizes!r}")
+    levels = []
+    for index, size in enumerate(sizes):
+        own = {"num_topics": size}
+        if index >= len(old) or size != old[index].num_topics:
+            own["topic_names"] = level_names(index, size)
+        levels.append(_varied_model(old[min(index, len(old) - 1)], settings | own))
+    return Hierarchy(levels, *links)
+
+
+def _varied_model(template: MasterModel, settings: dict[str, Any]) -> MasterModel:
     arguments = {name: getattr(template, name) for name in _SETTINGS}
     if settings.get("num_topics", template.num_topics) != template.num_topics:
         del arguments["topic_names"]
