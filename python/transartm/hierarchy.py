@@ -83,6 +83,9 @@ class Hierarchy(HierarchyPresentation):
             raise TypeError(f"levels must be a list such as [5, 20], not {levels!r}")
         if settings and all(isinstance(level, MasterModel) for level in levels):
             raise TypeError(f"{list(settings)} would have no effect, as every level is a model")
+        numbers = [level for level in levels if isinstance(level, int)]
+        if numbers != sorted(numbers):
+            raise ValueError(f"levels go from coarse to fine, such as [5, 20], not {numbers}")
         models = [
             level if isinstance(level, MasterModel) else _new_level(index, level, settings)
             for index, level in enumerate(levels)

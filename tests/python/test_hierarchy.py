@@ -152,6 +152,11 @@ def test_bad_settings_are_named(fitted):
         ta.Hierarchy([2, 5]).tree()
 
 
+def test_levels_from_fine_to_coarse_are_refused():
+    with pytest.raises(ValueError, match="coarse to fine"):
+        ta.Hierarchy([12, 4])
+
+
 def test_it_loads_and_reads_new_texts_like_any_model(fitted, tmp_path):
     fitted.save(tmp_path / "h")
     loaded = ta.load(tmp_path / "h")

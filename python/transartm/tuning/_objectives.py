@@ -8,7 +8,8 @@ import statistics
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from transartm import _core, scores
+from transartm import scores
+from transartm._overview import Overview
 from transartm._tables.recipe import unknown_name
 from transartm.collection import Collection
 from transartm.dictionary import as_names
@@ -96,7 +97,7 @@ class ScoreObjective(Objective):
         if isinstance(score, _OF_TOP_VERTICES) and not (
             score.modalities or score.transaction_types
         ):
-            kind, modality = model.blocks[_core.main_block(model._core.state, "", "", "")]
+            kind, modality = model.blocks[Overview(model._core.state).block]
             self._score = dataclasses.replace(
                 score, modalities=[modality], transaction_types=[kind] if kind else []
             )
