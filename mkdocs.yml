@@ -69,6 +69,7 @@ nav:
       - choosing-regularizers.md
       - regularizers.md
       - scores.md
+      - evaluation.md
       - hierarchies.md
       - extending.md
   - Uses:
@@ -82,6 +83,7 @@ nav:
       - formats.md
       - limits.md
       - benchmarks.md
+      - published-experiments.md
       - architecture.md
       - contributing.md
   - API:
