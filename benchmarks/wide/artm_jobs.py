@@ -6,7 +6,7 @@ from typing import Any
 
 from wide.meter import Work, measure
 
-BATCH_SIZE = 1000
+BATCH_SIZE = 3000  # documents, which is about the size of a native batch of the texts
 PASSES = 2
 
 
@@ -42,6 +42,8 @@ def prepare(artm: Any, job: str, source: str, topics: int, threads: int) -> Work
     if job == "initialize":
         return lambda: model.initialize(dictionary)
     model.initialize(dictionary)
+    if job not in ("get_phi", "save", "load"):  # the first use of batches decodes them
+        artm.ARTM(num_topics=1, num_document_passes=1, dictionary=dictionary).transform(batches)
     if job == "regularizers":
         add_regularizers(artm, model)
     if job == "scores":

@@ -101,10 +101,12 @@ def artm_case(
         return [job or feature, str(source(given)), given.shape.topics, given.threads]
 
     def theirs(given: Input) -> Cost:
-        run_module(
-            PROGRAMS[BIGARTM], "wide.artm_jobs", [json.dumps(settings(given))], given.scratch
-        )
-        return Cost.from_output((given.scratch / "output.log").read_text())
+        arguments, log = [json.dumps(settings(given))], given.scratch / "output.log"
+        try:
+            run_module(PROGRAMS[BIGARTM], "wide.artm_jobs", arguments, given.scratch)
+        except SystemExit:
+            raise RuntimeError(log.read_text()[-1000:]) from None
+        return Cost.from_output(log.read_text())
 
     _add(feature, shapes, ARTM, lambda given: measure(artm_jobs.prepare(artm, *settings(given))))
     _add(feature, shapes, BIGARTM, theirs)

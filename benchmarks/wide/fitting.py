@@ -8,7 +8,7 @@ from sklearn.decomposition import LatentDirichletAllocation
 import transartm as ta
 import transartm.sklearn
 from wide import peers
-from wide.artm_jobs import PASSES
+from wide.artm_jobs import BATCH_SIZE, PASSES
 from wide.cases import SKLEARN, artm_case, call_case, case, command_case, cpp_case
 from wide.inputs import FIT_PASSES, Input
 from wide.meter import Work
@@ -21,7 +21,9 @@ INNER_PASSES = 10
 def estimator(
     given: Input, kind: type = transartm.sklearn.LatentDirichletAllocation, **more: Any
 ) -> Any:
-    return kind(given.shape.topics, n_jobs=given.threads, random_state=0, **more)
+    return kind(
+        given.shape.topics, n_jobs=given.threads, random_state=0, batch_size=BATCH_SIZE, **more
+    )
 
 
 def started(given: Input) -> ta.MasterModel:

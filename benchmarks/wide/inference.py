@@ -48,7 +48,7 @@ call_case(
 def tomotopy_inference(given: Input) -> Work:
     model = peers.tomotopy_model(given, 1)
     documents = [model.make_doc(words) for words in given.documents()]
-    return lambda: model.infer(documents, 10, workers=given.threads)
+    return lambda: model.infer(documents, 10, workers=given.threads, together=True)
 
 
 cpp_case("perplexity", ["texts"], *FILES)
