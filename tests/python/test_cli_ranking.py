@@ -165,3 +165,16 @@ def test_a_failure_is_one_line_and_leaves_nothing(run, command, status, message)
     before = set(os.listdir())
     err = run(f"{command} -q", status).err
     assert message in err and err.count("\n") == 1 and set(os.listdir()) == before
+
+
+def test_predict_can_use_purchases_beside_attributes(tmp_path, monkeypatch, capsys):
+    run = command_runner(capsys)
+    monkeypatch.chdir(tmp_path)
+    rows = [(home, f"{'ab'[home % 2]}{i}", "young") for home in range(20) for i in range(5)]
+    pd.DataFrame(rows, columns=["home", "item", "age"]).to_csv("rows.csv", index=False)
+    options = "rows.csv --container home --columns item --attributes age"
+    run(f"fit {options} -k 2 -o m")
+    assert table(run("predict m rows.csv --modality item")).vertex.nunique() == 1
+    found = table(run("predict m rows.csv --modality item --use-labels"))
+    assert found.vertex.str[0].tolist() == [*"ab"] * 10
+    assert "cannot vary" in run(f"tune {options} --classify age --vary num_topics=2,3", 2).err

@@ -112,6 +112,16 @@ def test_a_ranking_metric_is_that_of_evaluate():
     assert result.score == pytest.approx(measured.loc[("model", 10), "ndcg"])
 
 
+def test_repeats_are_held_out_where_they_are_to_be_predicted():
+    """Each household buys one product, week after week."""
+    rows = pd.DataFrame([(h, h % 4, week) for h in range(40) for week in range(10)])
+    data = ta.Collection.from_table(
+        rows.set_axis(["home", "item", "week"], axis=1), "home", ["item", "week"]
+    )
+    options = {"target": "item", "exclude_seen": False, "refit": False}
+    assert ta.tune(ta.MasterModel(), data, {"num_topics": [4]}, "recall@1", **options).score > 0.9
+
+
 def test_a_recommender_can_be_tuned():
     make = functools.partial(ta.Recommender, "modality_0", num_starts=1, power=0.8)
     result = ta.tune(make, DATA, {"num_topics": [2, 6]}, "recall@5", target="modality_0")

@@ -85,6 +85,8 @@ def run(arguments: argparse.Namespace) -> None:
         _output.check_writable(arguments.output, inputs)
     file_format = _output.format_of(arguments.trials, None, ("text", *_output.FORMATS), inputs)
     _model.check(arguments)
+    if arguments.classify and "num_topics" in arguments.vary:
+        raise UsageError("--classify makes its own topics, so num_topics cannot vary")
     data = _input.read_data(arguments)
     validation = arguments.validation and _input.read_other(arguments, arguments.validation, data)
     options = _ranking.task_options(arguments)

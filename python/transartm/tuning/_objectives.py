@@ -110,12 +110,14 @@ class RankingObjective(Objective):
 
     def prepare(self, data: Collection, validation: Collection | None, seed: int) -> Collection:
         if validation is None:
+            # Where repeats are to be predicted, they must be free to fall into both parts.
+            items = self._options["target"] if self._options["exclude_seen"] else None
             data, validation = data.split(
                 by="transactions",
                 seed=seed,
                 modalities=self._options["target"],
                 transaction_types=self._options["transaction_type"],
-                together=self._options["context"] or self._options["target"],
+                together=self._options["context"] or items,
             )
         self._task = RankingTask(data, validation, **self._options)
         return data
