@@ -1,6 +1,7 @@
 #include "transartm/recommender.h"
 
 #include <pybind11/stl/filesystem.h>
+#include <pybind11/typing.h>
 
 #include "common.h"
 
@@ -36,6 +37,14 @@ Recommendations RecommendFor(const Recommender& recommender, const Queries& quer
 template <auto kChange>
 void Change(Recommender& recommender, const Collection& data, const py::object& progress) {
   Monitored(progress, [&](const Monitor& m) { (recommender.*kChange)(data, m); });
+}
+
+// Without a copy, which would cost each query as much as there are display names.
+py::typing::Union<Metadata> MetadataOf(const Recommender& recommender) {
+  using Held = std::shared_ptr<const Metadata>;
+  auto* held = new Held(recommender.metadata());
+  const py::capsule owner(held, [](void* pointer) { delete static_cast<Held*>(pointer); });
+  return py::cast(held->get(), py::return_value_policy::reference_internal, owner);
 }
 
 void BindValues(py::module_& module) {
@@ -82,7 +91,7 @@ void BindRecommender(py::module_& module) {
       .def("copy", [](const Recommender& self) { return self; })
       .def_property_readonly("fitted", &Recommender::fitted)
       .def_property_readonly("settings", &Recommender::settings)
-      .def_property_readonly("metadata", [](const Recommender& self) { return *self.metadata(); })
+      .def_property_readonly("metadata", &MetadataOf)
       .def("container_ids", &Recommender::container_ids)
       .def("fit", &Change<&Recommender::Fit>)
       .def("partial_fit", &Change<&Recommender::PartialFit>)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from transartm import _core, _ids
 from transartm._arguments import core_of, require_count
+from transartm._given import given_texts
 from transartm._progress import ProgressBar
 from transartm._settings import Settings
 
@@ -26,23 +27,11 @@ def id_texts(ids: Any) -> list[str]:
     return _ids.to_text(ids if several else [ids])
 
 
-def context_texts(values: Any) -> list[str]:
-    """As `id_texts`, with "" for a missing value."""
-    import numpy as np
-    import pandas as pd
-
-    column = pd.Series(values if pd.api.types.is_list_like(values) else [values])
-    present = column.notna().to_numpy()
-    texts = np.full(len(column), "", dtype=object)
-    texts[present] = _ids.to_text(column[present])
-    return list(texts)
-
-
 def make_options(
     n: int,
     exclude_seen: bool,
     candidates: Iterable[object] | None,
-    given: Mapping[str, Any] | None,
+    given: list[tuple[str, list[str]]],
     topics_only: bool = False,
     explain: int = 0,
 ) -> _core.RecommendOptions:
@@ -52,7 +41,7 @@ def make_options(
         min(n, _MOST),
         exclude_seen,
         None if candidates is None else id_texts(candidates),
-        [(str(name), context_texts(values)) for name, values in (given or {}).items()],
+        given,
         topics_only,
         min(explain, _MOST),
     )
@@ -67,7 +56,16 @@ def to_frame(result: _core.Recommendations, items: pd.Index) -> pd.DataFrame:
     query = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     rank = np.arange(1, len(query) + 1) - offsets[query]
     # An item column named like one of the others must not replace it.
-    taken = items.name in ("query", "rank", "score", "topic", "topics", "history", "name")
+    taken = items.name in (
+        "query",
+        "rank",
+        "score",
+        "topic",
+        "topics",
+        "history",
+        "name",
+        "probability",
+    )
     name = f"{items.name}_id" if taken else items.name
     return pd.DataFrame(
         {"query": query, "rank": rank, name: items.take(result.items), "score": result.scores}
@@ -110,8 +108,9 @@ class TopN(Settings):
         This is the bare topic model, without the matrix of all scores; a `Recommender` ranks
         better. The other arguments and the result are those of `Recommender.recommend`.
         """
-        options = make_options(n, exclude_seen, candidates, given)
-        model = self._core.copy()
+        model, name = self._core.copy(), core_of(data).metadata.container_name
+        contexts = given_texts(given, model.state.metadata, name, lambda: data.container_ids)
+        options = make_options(n, exclude_seen, candidates, contexts)
         with ProgressBar("recommend") as progress:
             result = _core.recommend(
                 model, core_of(data), target or "", transaction_type or "", options, progress

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -10,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from transartm import _core, _ids, _top_n
 from transartm._arguments import core_of, require_count
+from transartm._given import given_texts
 from transartm._progress import ProgressBar
-from transartm._tables.recipe import RECIPE_KEY, unknown_name
+from transartm._tables.recipe import by_column, unknown_name
 from transartm.collection import Collection
 
 if TYPE_CHECKING:
@@ -167,7 +167,7 @@ class Recommender:
         candidates
             The only items to choose from.
         given
-            Context as modality to one vertex, or to one for each query.
+            Modality to one vertex, or to one for each query, as in `MasterModel.predict`.
         topics_only
             Rank by the topic model alone.
         explain
@@ -183,18 +183,24 @@ class Recommender:
             queries, contexts = _split_frame(queries, core.settings, metadata)
             given = {**contexts, **(given or {})}
         reasons = _DEFAULT_REASONS if explain is True else explain
-        options = _top_n.make_options(n, exclude_seen, candidates, given, topics_only, reasons)
+        is_new = isinstance(queries, Collection)
+        known = [] if is_new else _top_n.id_texts(queries)
+        texts = given_texts(
+            given,
+            metadata,
+            metadata.container_name,
+            lambda: queries.container_ids if is_new else known,
+        )
+        options = _top_n.make_options(n, exclude_seen, candidates, texts, topics_only, reasons)
         with ProgressBar("recommend") as progress:
-            if isinstance(queries, Collection):
+            if is_new:
                 result = core.recommend_new(core_of(queries), options, progress)
             else:
-                queries = _top_n.id_texts(queries)
-                result = core.recommend_known(queries, options, progress)
+                result = core.recommend_known(known, options, progress)
         items = _ids.vertex_index(result.names, result.modality, metadata)
         frame = _top_n.to_frame(result, items)
         if named:
-            is_new = isinstance(queries, Collection)
-            asked = queries.container_ids if is_new else _ids.container_index(queries, metadata)
+            asked = queries.container_ids if is_new else _ids.container_index(known, metadata)
             _top_n.add_names(frame, asked, _top_n.item_names(result, metadata))
         if reasons:
             ids = items.tolist()
@@ -234,10 +240,14 @@ def _split_frame(
     container = metadata.container_name or "container"
     if container not in columns:
         raise ValueError(f"queries: {unknown_name('column', container, columns)}")
-    renamed = json.loads(metadata.attributes.get(RECIPE_KEY, "{}")).get("modalities", {})
+    renamed = by_column(metadata, "modalities")
     ids = frame[columns.pop(container)]
     by_modality = {renamed.get(text, text): name for text, name in columns.items()}
-    contexts = {each: frame[by_modality[each]] for each in settings.contexts if each in by_modality}
+    contexts = {
+        each: _by_position(frame[by_modality[each]])
+        for each in settings.contexts
+        if each in by_modality
+    }
     missing = [each for each in settings.contexts if each not in contexts]
     strange = [each for each in by_modality if each not in metadata.modalities]
     if missing and strange:
@@ -246,3 +256,8 @@ def _split_frame(
             stacklevel=3,
         )
     return ids, contexts
+
+
+def _by_position(column: Any) -> Any:
+    """The values of a pandas column without its index, and any other column as it is."""
+    return getattr(column, "array", column)

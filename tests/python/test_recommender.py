@@ -7,6 +7,7 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.sparse
 
 import transartm as ta
 
@@ -139,6 +140,58 @@ def test_parents_carry_taste_to_items_that_nobody_shares(rows):
     assert rec.settings["parents"] == ["brand"]
     top = rec.recommend(range(40), n=5, topics_only=True)
     assert np.mean(own.brand.to_numpy()[top["product"]] == top["query"] % GROUPS) > 0.9
+
+
+def test_a_store_is_a_context_however_the_rows_are_sorted_or_shared_out():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"household": np.arange(3000), "product": rng.integers(10, size=3000)})
+    for store in rows.household // 1000, rows.household % 100 == 0:
+        assert fit(rows.assign(store=store), num_topics=2).settings["contexts"] == ["store"]
+
+
+def test_a_year_of_release_is_a_parent_and_no_time(rows):
+    rows = rows.assign(year=1990 + rows["product"] % 20)
+    settings = fit(rows).settings
+    assert (settings["time"], settings["parents"]) == (None, ["year"])
+    assert fit(rows, time="year").settings["time"] == "year"
+
+
+def test_a_time_that_nearly_all_rows_share_is_not_hidden(rows):
+    rows = rows.assign(year=np.where(rows.index % 97 == 0, 2023, 2024))
+    top = fit(rows).recommend(range(40), n=5, topics_only=True)
+    assert (top["product"] // 100 == top["query"] % GROUPS).all()
+    with pytest.raises(ValueError, match="would hide most of the data"):
+        fit(rows, validation="time")
+
+
+def test_contexts_are_matched_by_container_and_put_into_ranges():
+    rows = pd.DataFrame({"household": np.arange(400) // 8, "product": [*"ab"] * 200})
+    rows["price"] = np.where(rows["product"] == "a", 1.0, 9.0)
+    rows.loc[::7, "price"] = 4.0
+    data = collect(rows, quantiles={"price": [3, 5]})
+    rec = ta.Recommender("product").fit(data)
+    prices = pd.Series([8.5, 0.5], pd.Index([1, 0], name="household"))
+    queries = pd.DataFrame({"household": [0, 0], "price": [0.5, 8.5]})
+    for top in (
+        rec.recommend([0, 1], 1, False, given={"price": prices}),
+        rec.recommend(queries.set_index("household", drop=False), 1, False),
+        ta.MasterModel(4)
+        .fit_offline(data, 30)
+        .recommend(data, "product", n=1, exclude_seen=False, given={"price": prices}),
+    ):
+        assert top["product"].tolist()[:2] == ["a", "b"]
+
+
+def test_more_numbered_containers_draw_a_warning():
+    rec = ta.Recommender().fit(ta.Collection.from_counts(np.eye(4)))
+    with pytest.warns(UserWarning, match="continue the earlier ones"):
+        rec.partial_fit(ta.Collection.from_counts(np.eye(4)[::-1]))
+
+
+def test_lists_that_no_memory_holds_are_refused():
+    data = ta.Collection.from_counts(scipy.sparse.eye(500_000, format="csr"))
+    with pytest.raises(MemoryError, match="500000 lists of 500000 items"):
+        ta.MasterModel(2).initialize(data).recommend(data, n=10**9)
 
 
 def test_sorted_rows_and_habits_are_not_taken_for_sequences(rows):

@@ -170,11 +170,7 @@ Theta ThetaTracker::Update(const MasterModel& model, const Collection& data,
   CheckOrder(*snapshot.options(), data);
   RequireMemory(3.0 * static_cast<double>(Matrix::BytesFor(data.num_containers(), topics)),
                 "tracking " + std::to_string(data.num_containers()) + " containers");
-  if (data.num_containers() > 0 && contains("0") && IsNumberedByPosition(data)) {
-    monitor.Warn(
-        "these containers are numbered from 0, so they continue the earlier ones of those numbers. "
-        "If they are new, give them ids");
-  }
+  if (contains("0")) WarnIfNumberedAgain(data, monitor);
 
   ProcessorPool pool(snapshot.options()->num_threads, monitor);
   InferenceWithPast inference(*snapshot.options(), state, data, pool);

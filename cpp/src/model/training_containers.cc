@@ -55,6 +55,13 @@ bool IsNumberedByPosition(const Collection& data) {
   return true;
 }
 
+void WarnIfNumberedAgain(const Collection& data, const Monitor& monitor) {
+  if (data.num_containers() == 0 || !IsNumberedByPosition(data)) return;
+  monitor.Warn(
+      "these containers are numbered from 0, so they continue the earlier ones of those numbers. "
+      "If they are new, give them ids");
+}
+
 void MatchTrainingContainers(const ModelOptions& options, const Collection& data, Layout& layout) {
   for (const auto& regularizer : options.regularizers) {
     const auto* theta = dynamic_cast<const ThetaRegularizer*>(regularizer.get());

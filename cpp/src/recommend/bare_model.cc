@@ -68,6 +68,8 @@ Recommendations Recommend(const MasterModel& model, const Collection& data, std:
         given, num_queries, [&](std::string_view name) { return RowOf(layout, theirs, name); },
         monitor));
   }
+  std::vector<Answer> answers =
+      RoomForAnswers(num_queries, options.n, candidates ? candidates->size() : rows.size());
   const Matrix theta = snapshot.Transform(data, monitor).values;
   Rows<uint32_t> seen;
   if (options.exclude_seen) seen = SeenItems(layout, block, transaction_type, data, monitor);
@@ -78,7 +80,6 @@ Recommendations Recommend(const MasterModel& model, const Collection& data, std:
       rows.size(), topics,
       [&](size_t item, float* row) { std::ranges::copy((*state->phi)[rows.begin + item], row); },
       pool);
-  std::vector<Answer> answers(num_queries);
   panels.Score(
       num_queries,
       [&](size_t q, size_t, float* out) {

@@ -86,7 +86,8 @@ Recommendations AnswerQueries(const Fitted& fitted, std::vector<Query> queries,
   const auto candidates = FindCandidates(
       options, [&](std::string_view name) { return catalog.Find(target, name).item; }, monitor);
 
-  std::vector<Answer> answers(queries.size());
+  std::vector<Answer> answers = RoomForAnswers(
+      queries.size(), options.n, candidates ? candidates->size() : catalog.num_items());
   std::atomic<uint64_t> done = 0;
   const std::thread::id caller = std::this_thread::get_id();
   Ranker(catalog, fitted.counts, fitted.topics, pool).Run(queries, [&](const Ranker::Scored& each) {

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "base/text.h"
+#include "model/training_containers.h"
 #include "recommend/recommender_file.h"
 #include "recommend/training.h"
 
@@ -129,6 +130,7 @@ void Recommender::PartialFit(const Collection& data, const Monitor& monitor) {
   store_->Change([&] {
     const std::shared_ptr<const Fitted> old = store_->Require();
     CheckBlocks(*old, data);
+    if (old->ledger.Find("0")) WarnIfNumberedAgain(data, monitor);
     ProcessorPool pool(options_.num_threads, monitor);
     return std::make_shared<Fitted>(Appended(old->ledger, data, monitor), old->learnt, pool);
   });

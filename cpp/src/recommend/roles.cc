@@ -4,6 +4,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -23,6 +24,8 @@ constexpr double kSmallContext = 0.25;
 constexpr double kFewestRepeats = 20;
 // The share of repeats from which histories count as habits rather than as lists.
 constexpr double kHabitShare = 0.15;
+// Topics that have seen less than the rest of the data do not catch up in the last few passes.
+constexpr double kMostHiddenTime = 2.0 / 3;
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
@@ -74,8 +77,58 @@ bool LooksLikeTime(const Vocabulary& vertices, BlockId block) {
          std::set<std::string>{"week", "year", "date", "time", "timestamp"}.contains(modality);
 }
 
-std::string FindTime(const Vocabulary& vertices, const std::vector<BlockId>& others,
+// Calls visit(item, vertex of the block) for each edge that has both.
+template <typename Visit>
+void ForEachPair(const Ledger& ledger, BlockId target, BlockId block, Visit visit) {
+  for (size_t x = 0; x < ledger.edges.num_edges(); ++x) {
+    const VertexId item = VertexOf(ledger, x, target), other = VertexOf(ledger, x, block);
+    if (item != kNone && other != kNone) visit(item, other);
+  }
+}
+
+// Whether the item tells the vertex of the block, in nearly all cases where guessing the block's
+// commonest one would fail. The order of the rows plays no part in that.
+bool IsParent(const Ledger& ledger, BlockId target, BlockId block) {
+  // The majority vote of Boyer and Moore.
+  std::vector<VertexId> usual(ledger.vertices.size(), kNone);
+  std::vector<uint32_t> lead(usual.size()), occurrences(usual.size());
+  double again = 0, exceptions = 0, total = 0;
+  ForEachPair(ledger, target, block, [&](VertexId item, VertexId other) {
+    again += usual[item] != kNone;
+    if (lead[item] == 0) usual[item] = other;
+    usual[item] == other ? ++lead[item] : --lead[item];
+    ++occurrences[other];
+    ++total;
+  });
+  if (again < kFewestRepeats) return false;
+  ForEachPair(ledger, target, block,
+              [&](VertexId item, VertexId other) { exceptions += usual[item] != other; });
+  const double uncommon_share = 1 - std::ranges::max(occurrences) / total;
+  return exceptions <= (1 - kNearlyAll) * again * uncommon_share;
+}
+
+// The share of the transactions that validation by time would hide. It cannot cut within a time.
+double HiddenByTime(const Ledger& ledger, const std::string& time) {
+  const Vocabulary& vertices = ledger.vertices;
+  std::vector<double> occurrences(vertices.size());
+  for (const VertexId v : ledger.edges.vertices) ++occurrences[v];
+  std::map<double, double, std::greater<>> counts;
+  double total = 0, hidden = 0;
+  for (VertexId v = 0; v < vertices.size(); ++v) {
+    if (vertices.blocks()[vertices.block_of(v)].modality != time) continue;
+    counts[ParseTime(vertices.name(v)).value_or(0)] += occurrences[v];
+    total += occurrences[v];
+  }
+  for (const auto& [moment, count] : counts) {
+    if (static_cast<float>(hidden / total) < kHiddenTime) hidden += count;
+  }
+  return hidden / total;
+}
+
+// Unless it is named, a time that the item fixes, such as its year of release, is not one.
+std::string FindTime(const Ledger& ledger, BlockId target, const std::vector<BlockId>& others,
                      const RecommenderOptions& options) {
+  const Vocabulary& vertices = ledger.vertices;
   std::vector<std::string> modalities;
   for (const BlockId block : others) modalities.push_back(vertices.blocks()[block].modality);
   if (options.time) {
@@ -86,25 +139,12 @@ std::string FindTime(const Vocabulary& vertices, const std::vector<BlockId>& oth
   size_t most = 0;
   for (size_t i = 0; i < others.size(); ++i) {
     const size_t size = NamesOf(vertices, others[i]).size();
-    if (size <= most || !LooksLikeTime(vertices, others[i])) continue;
+    if (size <= most || !LooksLikeTime(vertices, others[i]) || IsParent(ledger, target, others[i]))
+      continue;
     finest = modalities[i];
     most = size;
   }
   return finest;
-}
-
-// Whether an item that comes again has the same vertex of the block as the time before.
-bool IsParent(const Ledger& ledger, BlockId target, BlockId block) {
-  std::vector<VertexId> last(ledger.vertices.size(), kNone);
-  double again = 0, same = 0;
-  for (size_t x = 0; x < ledger.edges.num_edges(); ++x) {
-    const VertexId item = VertexOf(ledger, x, target), other = VertexOf(ledger, x, block);
-    if (item == kNone || other == kNone) continue;
-    again += last[item] != kNone;
-    same += last[item] == other;
-    last[item] = other;
-  }
-  return again >= kFewestRepeats && same >= kNearlyAll * again;
 }
 
 // Whether containers list their items by id or name, as the rows of a matrix do, so that the order
@@ -228,7 +268,7 @@ RecommenderSettings FindRoles(const Ledger& ledger, const RecommenderOptions& op
   for (BlockId b = 0; b < blocks.size(); ++b) {
     if (b != target && blocks[b].type == settings.transaction_type) others.push_back(b);
   }
-  settings.time = FindTime(ledger.vertices, others, options);
+  settings.time = FindTime(ledger, target, others, options);
   for (const BlockId block : others) {
     const std::string& modality = blocks[block].modality;
     if (modality == settings.time) continue;
@@ -241,13 +281,19 @@ RecommenderSettings FindRoles(const Ledger& ledger, const RecommenderOptions& op
   }
 
   using enum ValidationSplit;
+  const bool has_past =
+      !settings.time.empty() && HiddenByTime(ledger, settings.time) <= kMostHiddenTime;
   settings.validation = options.validation != kAuto          ? options.validation
-                        : !settings.time.empty()             ? kTime
+                        : has_past                           ? kTime
                         : HasSmallContexts(ledger, contexts) ? kContexts
                         : IsSortedByItem(ledger, target) || HasHabits(ledger, target) ? kRandom
                                                                                       : kLast;
   if (settings.validation == kTime && settings.time.empty()) {
     throw InvalidArgument("validation by time needs a modality of times; name it with `time`");
+  }
+  if (settings.validation == kTime && !has_past) {
+    throw InvalidArgument("validation by time would hide most of the data, as too much of it has " +
+                          ("the same " + Quote(settings.time)));
   }
   if (settings.validation == kContexts && contexts.empty()) {
     throw InvalidArgument("validation by contexts needs transactions with a context");

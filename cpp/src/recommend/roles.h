@@ -12,6 +12,10 @@ namespace transartm::recommend {
 inline constexpr size_t kMostParents = 4;
 inline constexpr size_t kMostContexts = 6;
 
+// The share of all transactions that validation by time hides. A shorter time would make passing
+// fashions look lasting.
+inline constexpr float kHiddenTime = 0.2f;
+
 // Finds the target, what the other modalities of its type stand for, and the split that mirrors
 // the data. Throws InvalidArgument for options that the data does not allow.
 RecommenderSettings FindRoles(const Ledger& ledger, const RecommenderOptions& options);

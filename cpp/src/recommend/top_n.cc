@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "simd/kernels.h"
 #include "simd/ranking_kernels.h"
@@ -187,6 +188,13 @@ void Condition(std::span<float> theta, const float* phi) {
   for (size_t t = 0; t < theta.size(); ++t) {
     theta[t] = static_cast<float>(double{theta[t]} * phi[t] / total);
   }
+}
+
+std::vector<Answer> RoomForAnswers(size_t queries, size_t n, size_t choices) {
+  const size_t length = std::min(n, choices);
+  RequireMemory(2.0 * sizeof(Weighted) * static_cast<double>(queries) * static_cast<double>(length),
+                std::to_string(queries) + " lists of " + std::to_string(length) + " items");
+  return std::vector<Answer>(queries);
 }
 
 Recommendations Collect(std::vector<Answer> answers, const std::string& modality,

@@ -66,6 +66,9 @@ struct Answer {
   std::vector<std::vector<Reason>> history;
 };
 
+// Empty ones. Throws OutOfMemory if they, and the result made of them, would not fit when full.
+std::vector<Answer> RoomForAnswers(size_t queries, size_t n, size_t choices);
+
 Recommendations Collect(std::vector<Answer> answers, const std::string& modality,
                         const std::function<std::string_view(uint32_t)>& name_of);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -119,8 +118,7 @@ class Trainer {
     } else {
       const auto quality_at = [&](size_t step) {
         add_start(static_cast<float>(kPowers[step] / 100.0));
-        const double quality = Quality(kept, starts_.back(), questions);
-        return quality;
+        return Quality(kept, starts_.back(), questions);
       };
       const double first = quality_at(kFirstPower), second = quality_at(kFirstPower + 1);
       const int direction = second > first ? 1 : -1;

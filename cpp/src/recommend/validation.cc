@@ -10,8 +10,7 @@
 namespace transartm::recommend {
 namespace {
 
-// Of all transactions. A shorter time would make passing fashions look lasting.
-constexpr float kHiddenTime = 0.2f;
+// Of all contexts of containers.
 constexpr float kHiddenContexts = 0.12f;
 // Otherwise this share of each of some containers.
 constexpr float kHiddenOfContainer = 0.3f;

@@ -10,14 +10,13 @@ A plain topic model will do too, given DATA and --target, but it ranks less well
 from __future__ import annotations
 
 import argparse
-import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import transartm as ta
 from transartm import _ids
-from transartm._tables.recipe import RECIPE_KEY, metadata_of
+from transartm._tables.recipe import by_column, metadata_of
 from transartm.cli import _input, _model, _output, _ranking
 from transartm.cli._messages import UsageError
 from transartm.cli._values import ByName, add_threads, names, pair, whole_number
@@ -104,7 +103,7 @@ def _read_columns(
     from transartm._tables.records import read_rows
     from transartm._tables.source import FileOptions
 
-    renamed = json.loads(metadata_of(model).attributes.get(RECIPE_KEY, "{}")).get("modalities", {})
+    renamed = by_column(metadata_of(model), "modalities")
     if len(set(renamed.values())) == len(renamed):
         column_of = {modality: column for column, modality in renamed.items()}
         wanted = [column_of.get(name, name) for name in wanted]
