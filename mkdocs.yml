@@ -83,6 +83,7 @@ nav:
       - formats.md
       - limits.md
       - benchmarks.md
+      - speed.md
       - published-experiments.md
       - architecture.md
       - contributing.md

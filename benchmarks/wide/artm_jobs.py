@@ -24,9 +24,10 @@ def add_regularizers(artm: Any, model: Any) -> None:
 
 
 def add_scores(artm: Any, model: Any) -> None:
-    kinds = "Perplexity SparsityPhi SparsityTheta TopTokens TopicKernel TopicMassPhi"
-    for kind in (*kinds.split(), "BackgroundTokensRatio", "ItemsProcessed"):
+    for kind in ("Perplexity", "SparsityTheta", "TopicMassPhi", "ItemsProcessed"):
         model.scores.add(getattr(artm, f"{kind}Score")(name=kind))
+    for kind in ("SparsityPhi", "TopTokens", "TopicKernel", "BackgroundTokensRatio"):
+        model.scores.add(getattr(artm, f"{kind}Score")(name=kind, class_id="item"))
 
 
 def prepare(artm: Any, job: str, source: str, topics: int, threads: int) -> Work:
