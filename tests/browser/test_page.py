@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -100,11 +101,13 @@ def test_the_controls_work(visit, report, model):
     page.click("text=By similarity")
     point_at(page, disc)
     expect(page.locator(".card.pointed")).to_have_count(1)
+    # The topics are of one size, so their order is the page's own.
+    listed = [re.search(r"topic_\d", text)[0] for text in page.locator(".card").all_text_contents()]
     page.mouse.down()
     page.mouse.up()
-    expect(page.locator("#topic-facts")).to_contain_text(model.topic_sizes.idxmax())
+    expect(page.locator("#topic-facts")).to_contain_text(listed[0])
     page.click("#next")
-    expect(page.locator("#topic-facts")).to_contain_text(model.topic_sizes.nlargest(2).index[1])
+    expect(page.locator("#topic-facts")).to_contain_text(listed[1])
 
     go(page, view_of(model, "diapers"))
     for relevance in (1, 0.5):
