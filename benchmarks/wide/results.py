@@ -12,7 +12,7 @@ from wide import peers
 from wide.cases import artm_case, call_case, case, command_case, cpp_case
 from wide.inputs import Input
 from wide.meter import Work
-from wide.shapes import AWKWARD, PLAIN
+from wide.shapes import BULKY, PLAIN
 
 LARGE_PHI = ("texts", "vocabulary", "types", "T=5000")
 
@@ -59,7 +59,7 @@ for tool, make, load in (
 
 call_case(
     "report",
-    (*PLAIN, *AWKWARD),
+    (*PLAIN, *BULKY, "T=3"),  # it refuses 5,000 topics
     lambda _, model, data: model.report("topics.html", data),
     Input.model,
     Input.data,
