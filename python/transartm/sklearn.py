@@ -293,7 +293,8 @@ class LatentDirichletAllocation(ClassNamePrefixFeaturesOutMixin, TransformerMixi
         self.model_ = self._current_model().fit(data, max_passes=self.max_iter)
         history, state = self.model_.history, self.model_._core.state
         self.n_iter_, self.bound_ = len(history), float(history["perplexity"].iloc[-1])
-        self._choose_priors(max(state.theta_prior, default=0), max(state.phi_prior, default=0))
+        mean_theta_prior = sum(state.theta_prior) / self.n_components
+        self._choose_priors(mean_theta_prior, max(state.phi_prior, default=0))
         if self.doc_topic_prior is not None or self.topic_word_prior is not None:
             self.model_ = self._model_under_priors().fit_offline(data, _PASSES_UNDER_PRIORS)
             self.n_iter_ += _PASSES_UNDER_PRIORS
