@@ -35,3 +35,4 @@ def test_what_does_not_apply_is_one_line(run):
     assert "needs a topic model" in run("report r -o r.html", status=1).err
     run("fit posts -k 2 -o m")
     assert "--level needs a hierarchy" in run("topics m --level 0", status=2).err
+    assert "only levels has a '/'" in run("tune posts --vary num_topics=2/3", status=2).err

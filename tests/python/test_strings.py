@@ -55,3 +55,9 @@ def test_csv_is_spelled_as_pandas_spells_it():
     )
     write_csv(table, file := io.StringIO())
     assert file.getvalue() == table.to_csv(index=False, lineterminator="\n")
+
+
+def test_csv_keeps_mixed_cells_apart_and_marks_only_formulas():
+    cells = [-1e-5, "-1e-05+1", "=1,2", "a\0b", "a\0c"]
+    write_csv(pd.DataFrame({"vertex": cells}), file := io.StringIO())
+    assert file.getvalue().split() == ["vertex", "-1e-05", "'-1e-05+1", '"\'=1,2"', "a\0b", "a\0c"]

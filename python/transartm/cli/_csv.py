@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?(e[+-][0-9]+)?")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 _CHUNK_CELLS = 1_000_000
 
@@ -40,11 +40,11 @@ def _cell(text: str) -> str:
 def _column(cells: pd.Series[Any]) -> Any:
     """Floats as they are, and anything else as the texts of its cells."""
     import numpy as np
-    import pandas as pd
 
     if isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "fi":
         return cells.to_numpy() if cells.dtype.kind == "f" else _ids.to_strings(cells)
-    codes, distinct = pd.factorize(cells.astype(str).where(cells.notna(), ""))
-    texts = distinct.tolist()
+    distinct = _core.IdCoder(empty_is_missing=False)  # pandas 2 compares texts only up to a NUL
+    codes = distinct.code(_ids.to_strings(cells.astype(str).where(cells.notna(), "")))
+    texts = distinct.texts.tolist()
     is_number = cells.dtype.kind in "fiu"
     return _core.Strings(texts if is_number else list(map(_cell, texts))).take(codes)

@@ -87,6 +87,9 @@ def run(arguments: argparse.Namespace) -> None:
     _model.check(arguments)
     if arguments.classify and "num_topics" in arguments.vary:
         raise UsageError("--classify makes its own topics, so num_topics cannot vary")
+    for name, values in arguments.vary.items():
+        if name != "levels" and isinstance(values, list) and isinstance(values[0], list):
+            raise UsageError(f"--vary {name} takes plain numbers; only levels has a '/'")
     data = _input.read_data(arguments)
     validation = arguments.validation and _input.read_other(arguments, arguments.validation, data)
     options = _ranking.task_options(arguments)
