@@ -99,10 +99,11 @@ def test_the_controls_work(visit, report, model):
     page.mouse.up()
     assert page.locator("#map").evaluate("map => map.data[0].marker.size[0]") > 1.5 * width
     page.click("text=By similarity")
-    point_at(page, disc)
-    expect(page.locator(".card.pointed")).to_have_count(1)
     # The topics are of one size, so their order is the page's own.
     listed = [re.search(r"topic_\d", text)[0] for text in page.locator(".card").all_text_contents()]
+    point_at(page, disc)
+    # Plotly follows the pointer with a delay, and a click goes to the disc that it saw last.
+    expect(page.locator(".card.pointed")).to_contain_text(listed[0])
     page.mouse.down()
     page.mouse.up()
     expect(page.locator("#topic-facts")).to_contain_text(listed[0])
