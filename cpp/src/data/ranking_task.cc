@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "data/collection_copier.h"
+#include "data/target_block.h"
 
 namespace transartm {
 namespace {
@@ -19,28 +20,10 @@ void SortDistinct(std::vector<uint32_t>& items) {
 }
 
 RankingTaskOptions Resolve(RankingTaskOptions options, const Vocabulary& train) {
-  if (!options.target.empty())
-    IndexOfName("target", "modality", options.target, train.Modalities());
-  if (!options.transaction_type.empty()) {
-    IndexOfName("transaction_type", "transaction type", options.transaction_type, train.Types());
-  }
-  std::vector<Block> matches;
-  std::vector<std::string> shown;
-  for (const Block& block : train.blocks()) {
-    shown.push_back(block.type + "/" + block.modality);
-    if ((options.target.empty() || block.modality == options.target) &&
-        (options.transaction_type.empty() || block.type == options.transaction_type) &&
-        (!options.target.empty() || std::ranges::count(options.context, block.modality) == 0)) {
-      matches.push_back(block);
-    }
-  }
-  if (matches.size() != 1) {
-    throw InvalidArgument(
-        "target and transaction_type must choose one of the training data's (type/modality) " +
-        QuoteList(shown));
-  }
-  options.target = matches[0].modality;
-  options.transaction_type = matches[0].type;
+  const Block& target =
+      train.blocks()[TargetBlock(train, options.target, options.transaction_type, options.context)];
+  options.target = target.modality;
+  options.transaction_type = target.type;
   std::vector<std::string> others;
   for (const auto& [type, modality] : train.blocks()) {
     if (type == options.transaction_type && modality != options.target) others.push_back(modality);

@@ -10,6 +10,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "data/target_block.h"
 #include "recommend/rows.h"
 #include "transartm/error.h"
 
@@ -213,36 +214,6 @@ bool HasSmallContexts(const Ledger& ledger, const std::vector<BlockId>& contexts
   return shares < kSmallContext * total;
 }
 
-BlockId FindTarget(const Ledger& ledger, const RecommenderOptions& options) {
-  if (ledger.edges.num_edges() == 0) throw InvalidArgument("the data has no transactions");
-  if (!options.target.empty()) {
-    IndexOfName("target", "modality", options.target, ledger.vertices.Modalities());
-  }
-  if (!options.transaction_type.empty()) {
-    IndexOfName("transaction_type", "transaction type", options.transaction_type,
-                ledger.vertices.Types());
-  }
-  std::vector<BlockId> found;
-  std::set<std::string> modalities, types;
-  for (BlockId b = 0; b < ledger.vertices.blocks().size(); ++b) {
-    const auto& [type, modality] = ledger.vertices.blocks()[b];
-    if (!options.target.empty() && modality != options.target) continue;
-    if (!options.transaction_type.empty() && type != options.transaction_type) continue;
-    found.push_back(b);
-    modalities.insert(modality);
-    types.insert(type);
-  }
-  if (found.size() == 1) return found[0];
-  if (found.empty()) {
-    throw InvalidArgument("target: no transaction of the type " + Quote(options.transaction_type) +
-                          " has a " + Quote(options.target));
-  }
-  const auto& choice = modalities.size() > 1 ? modalities : types;
-  throw InvalidArgument((modalities.size() > 1 ? "target" : "transaction_type") +
-                        std::string(" must say what to recommend: one of ") +
-                        QuoteList(std::vector(choice.begin(), choice.end())));
-}
-
 }  // namespace
 
 std::optional<double> ParseTime(std::string_view name) {
@@ -261,7 +232,8 @@ std::optional<double> ParseTime(std::string_view name) {
 }
 
 RecommenderSettings FindRoles(const Ledger& ledger, const RecommenderOptions& options) {
-  const BlockId target = FindTarget(ledger, options);
+  if (ledger.edges.num_edges() == 0) throw InvalidArgument("the data has no transactions");
+  const BlockId target = TargetBlock(ledger.vertices, options.target, options.transaction_type);
   const std::vector<Block>& blocks = ledger.vertices.blocks();
   RecommenderSettings settings{blocks[target].modality, blocks[target].type};
   std::vector<BlockId> others, contexts;
