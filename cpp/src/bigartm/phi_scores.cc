@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/sums.h"
 #include "bigartm/states.h"
 #include "bigartm/translation.h"
 #include "interfaces/vertex_topics.h"
@@ -17,10 +18,8 @@ using Scoped = PhiScores::Scoped;
 using Numbers = std::vector<double>;
 using Names = std::vector<std::string>;
 
-double Sum(const Numbers& numbers) { return std::accumulate(numbers.begin(), numbers.end(), 0.0); }
-double Ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
 double Mean(const Numbers& numbers) {
-  return Ratio(Sum(numbers), static_cast<double>(numbers.size()));
+  return Share(Sum(numbers), static_cast<double>(numbers.size()));
 }
 
 const Matrix& MatrixOf(const Scoped& score, const ModelState& state) {
@@ -50,7 +49,7 @@ double Coherence(const TokenDictionary& dictionary, const Vocabulary& vocabulary
     }
   }
   const auto count = static_cast<double>(rows.size());
-  return Ratio(2 * sum, count * (count - 1));
+  return Share(2 * sum, count * (count - 1));
 }
 
 Parameters SparsityPhi(const Scoped& score, const ModelState& state) {
@@ -68,7 +67,7 @@ Parameters SparsityPhi(const Scoped& score, const ModelState& state) {
   }
   for (const size_t t : score.topics) zeros += by_topic[t];
   Parameters fields;
-  fields.Set("value", Ratio(zeros, total));
+  fields.Set("value", Share(zeros, total));
   fields.Set("zero_tokens", zeros);
   fields.Set("total_tokens", total);
   return fields;
@@ -126,7 +125,7 @@ Parameters TopicKernel(const Scoped& score, const ModelState& state) {
   Names tokens;
   for (size_t i = 0; i < count; ++i) {
     size[i] = static_cast<double>(kernels[i].size());
-    contrast[i] = Ratio(contrast[i], size[i]);
+    contrast[i] = Share(contrast[i], size[i]);
     if (score.part.dictionary)
       coherence[i] = Coherence(*score.part.dictionary, vocabulary, kernels[i]);
     for (const VertexId row : kernels[i]) tokens.emplace_back(vocabulary.name(row));
@@ -153,7 +152,7 @@ Parameters TopicMassPhi(const Scoped& score, const ModelState& state) {
     total += Sum(sums[block]);
     for (size_t i = 0; i < mass.size(); ++i) mass[i] += sums[block][score.topics[i]];
   }
-  for (const double each : mass) ratios.push_back(Ratio(each, total));
+  for (const double each : mass) ratios.push_back(Share(each, total));
   Parameters fields;
   fields.Set("value", Sum(ratios));
   fields.Set("topic_name", TopicNames(score, state));
@@ -185,7 +184,7 @@ Parameters BackgroundTokensRatio(const Scoped& score, const ModelState& state) {
   }
   Parameters fields;
   fields.Set("value",
-             Ratio(static_cast<double>(tokens.size()), static_cast<double>(state.phi->rows())));
+             Share(static_cast<double>(tokens.size()), static_cast<double>(state.phi->rows())));
   fields.Set("token", settings.Flag("save_tokens") ? tokens : Names());
   return fields;
 }

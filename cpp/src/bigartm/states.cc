@@ -2,7 +2,6 @@
 
 #include "model/checks.h"
 #include "model/layouts.h"
-#include "simd/kernels.h"
 #include "transartm/bigartm/matrix_steps.h"
 
 namespace transartm::bigartm {
@@ -12,13 +11,7 @@ void CheckTopicNames(const std::vector<std::string>& names) {
 }
 
 BlockSums ColumnSums(const Matrix& values, const Vocabulary& vocabulary) {
-  BlockSums sums;
-  for (const RowRange rows : BlockRows(vocabulary)) {
-    simd::ActiveKernels().matrix.add_column_sums(values.data(rows.begin), rows.size(),
-                                                 values.stride(),
-                                                 sums.emplace_back(values.stride()).data());
-  }
-  return sums;
+  return ColumnSums(values, BlockRows(vocabulary));
 }
 
 ModelState StateOf(const TokenMatrix& phi, const TokenMatrix& counts) {

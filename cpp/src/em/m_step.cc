@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/sums.h"
 #include "em/phi_terms.h"
 #include "transartm/error.h"
 #include "transartm/score.h"
@@ -17,21 +17,16 @@ constexpr double kSmallestMass = 1e-37;
 // that stayed away for some updates would be lost for good.
 constexpr double kLeastDecayedShare = 1e-11;
 
-double Total(const std::vector<double>& sums) {
-  return std::accumulate(sums.begin(), sums.end(), 0.0);
-}
-
 void RequireFiniteSums(const BlockSums& sums, const char* what) {
   for (const std::vector<double>& block : sums) {
-    if (!(Total(block) < kLargestMass)) {
+    if (!(Sum(block) < kLargestMass)) {
       throw FitError(std::string(what) + " are not finite; the model keeps its last good Phi");
     }
   }
 }
 
 void RequireCounts(const BlockSums& mass) {
-  if (std::any_of(mass.begin(), mass.end(), [](const auto& sums) { return Total(sums) > 0; }))
-    return;
+  if (std::any_of(mass.begin(), mass.end(), [](const auto& sums) { return Sum(sums) > 0; })) return;
   throw FitError(
       "this update would kill every topic: no transaction has a positive weight and probability. "
       "Weaken the sparsing or check the weights. The model keeps its last good state");
@@ -47,7 +42,7 @@ void RequireSurvivors(const PhiTerms& terms, const BlockSums& mass, const Layout
       return std::any_of(tile.second_buffer, tile.second_buffer + tile.rows.size() * stride,
                          [](float value) { return value != 0; });
     };
-    if (Total(mass[block]) > 0 && !rows.Any(block, has_survivor)) {
+    if (Sum(mass[block]) > 0 && !rows.Any(block, has_survivor)) {
       throw FitError("the regularizers would kill every topic in " + layout.Describe(block) +
                      ". Weaken the sparsing. The model keeps its last good state");
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/sums.h"
 #include "transartm/error.h"
 
 namespace transartm {
@@ -52,7 +53,6 @@ void PhiTerms::Scale(const Regularizer& regularizer, double coefficient, RowTask
       kernels_.add_column_sums(tile.first_buffer, tile.rows.size(), ones_.size(), tile.sums);
     });
   }
-  const auto ratio = [](double mass, double size) { return size > 0 ? mass / size : 0; };
   const double gamma = regularizer.options().gamma;
   for (const BlockId block : scaled.blocks) {
     const std::span<const float> mass = (*model_.topic_mass)[block];
@@ -63,8 +63,8 @@ void PhiTerms::Scale(const Regularizer& regularizer, double coefficient, RowTask
     }
     if (!std::isfinite(total_size)) throw FitError(regularizer.name() + " is not finite");
     for (size_t t = 0; t < mass.size(); ++t) {
-      const double factor = regularizer.relative() ? gamma * ratio(mass[t], sizes[block][t]) +
-                                                         (1 - gamma) * ratio(total_mass, total_size)
+      const double factor = regularizer.relative() ? gamma * Share(mass[t], sizes[block][t]) +
+                                                         (1 - gamma) * Share(total_mass, total_size)
                                                    : 1;
       constexpr double kLargest = std::numeric_limits<float>::max();
       scaled.scales[block][t] *=

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/sums.h"
 #include "simd/kernels.h"
 #include "transartm/regularizer.h"
 
@@ -68,9 +69,6 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
   const auto unit_of = [](double weight, double count, double edges) {
     return weight > 0 ? weight / std::max(count, edges) : 1;
   };
-  const auto sum = [](const std::vector<double>& values) {
-    return std::accumulate(values.begin(), values.end(), 0.0);
-  };
   for (size_t block = 0; block < block_units.size(); ++block) {
     block_units[block] = unit_of(block_weights[block], counts[block], occurrences[block]);
   }
@@ -82,8 +80,8 @@ DataScale::DataScale(const Layout& layout, const VertexMap& vertices, const Coll
       main = block;
   }
   unit = block_units[main];
-  mean_count = sum(counts) / std::max(sum(occurrences), 1.0);
-  if (mean_count > 1) own_share = static_cast<float>(std::pow(mean_count, -expected / sum(counts)));
+  mean_count = Sum(counts) / std::max(Sum(occurrences), 1.0);
+  if (mean_count > 1) own_share = static_cast<float>(std::pow(mean_count, -expected / Sum(counts)));
 }
 
 Priors InitialPriors(const Layout& layout, const DataScale& scale) {
@@ -145,7 +143,7 @@ AlphaLearner::AlphaLearner(const DataScale& scale, const VertexMap& vertices,
     : vertices_(vertices),
       unit_(scale.unit),
       alphas_(std::move(alphas)),
-      alpha_sum_(std::accumulate(alphas_.begin(), alphas_.end(), 0.0)),
+      alpha_sum_(Sum(alphas_)),
       spread_(alphas_.size(), 1),
       counts_(alphas_.size()),
       concentration_(alphas_.size(), unit_) {}

@@ -1,15 +1,11 @@
 #include "transartm/evaluation.h"
+#include "base/sums.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 namespace transartm {
-namespace {
-
-double Share(double part, double whole) { return whole > 0 ? part / whole : 0; }
-
-}  // namespace
 
 Likelihood& Likelihood::operator+=(const Likelihood& other) {
   log_likelihood += other.log_likelihood;

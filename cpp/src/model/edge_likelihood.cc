@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/sums.h"
 #include "simd/kernels.h"
 
 namespace transartm {
@@ -16,10 +16,6 @@ constexpr double kAdaptedSmoothing = 0.1;
 constexpr double kRoundingShare = 1e-3;
 // The same for its only transaction, beside which the counters may hold their random start.
 constexpr double kStartingShare = 0.5;
-
-double Sum(std::span<const float> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
 
 }  // namespace
 

@@ -119,14 +119,18 @@ void SetVocabulary(Layout& layout, std::shared_ptr<const Vocabulary> vocabulary)
   layout.vocabulary = std::move(vocabulary);
 }
 
-Matrix ColumnSums(const Matrix& values, const Layout& layout) {
-  BlockSums sums(layout.block_rows.size(), std::vector<double>(values.stride()));
-  for (size_t block = 0; block < sums.size(); ++block) {
-    const RowRange rows = layout.block_rows[block];
+BlockSums ColumnSums(const Matrix& values, std::span<const RowRange> block_rows) {
+  BlockSums sums;
+  for (const RowRange rows : block_rows) {
     simd::ActiveKernels().matrix.add_column_sums(values.data(rows.begin), rows.size(),
-                                                 values.stride(), sums[block].data());
+                                                 values.stride(),
+                                                 sums.emplace_back(values.stride()).data());
   }
-  return ToMatrix(sums, values.columns());
+  return sums;
+}
+
+Matrix ColumnSums(const Matrix& values, const Layout& layout) {
+  return ToMatrix(ColumnSums(values, layout.block_rows), values.columns());
 }
 
 ModelState EmptyState(const ModelOptions& options) {

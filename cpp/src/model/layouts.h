@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "em/row_tasks.h"
 #include "parallel/processor_pool.h"
 #include "transartm/collection.h"
 #include "transartm/model_state.h"
@@ -18,6 +19,8 @@ std::vector<RowRange> BlockRows(const Vocabulary& vocabulary);
 void SetVocabulary(Layout& layout, std::shared_ptr<const Vocabulary> vocabulary);
 // Blocks x columns.
 Matrix ColumnSums(const Matrix& values, const Layout& layout);
+// The same in double precision.
+BlockSums ColumnSums(const Matrix& values, std::span<const RowRange> block_rows);
 
 // Notes the data's types, shapes and metadata, but not its vertices.
 Layout Acquainted(Layout layout, const Collection& data);

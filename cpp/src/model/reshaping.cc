@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/memory.h"
+#include "base/sums.h"
 #include "em/vertex_map.h"
 #include "model/checks.h"
 #include "model/layouts.h"
@@ -17,10 +18,6 @@ namespace {
 constexpr double kSeedSmoothing = 20;
 // One place in this many goes first to the vertices of the latest data.
 constexpr size_t kPlacesPerNewcomer = 5;
-
-double Sum(std::span<const float> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
 
 std::shared_ptr<Matrix> Widened(const Matrix& old, const Matrix& columns) {
   auto matrix = std::make_shared<Matrix>(old.rows(), old.columns() + columns.columns());

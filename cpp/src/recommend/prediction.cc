@@ -1,10 +1,10 @@
 #include "transartm/prediction.h"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
 #include "base/memory.h"
+#include "base/sums.h"
 #include "base/text.h"
 #include "model/layouts.h"
 #include "recommend/top_n.h"
@@ -14,7 +14,7 @@ namespace transartm {
 namespace {
 
 void Normalise(std::span<float> values) {
-  const double total = std::accumulate(values.begin(), values.end(), 0.0);
+  const double total = Sum(values);
   for (float& value : values) value = total > 0 ? static_cast<float>(value / total) : 0;
 }
 

@@ -1,10 +1,10 @@
 #include "transartm/regularizers/parent_topics.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/settings.h"
 #include "base/stop_check.h"
+#include "base/sums.h"
 #include "interfaces/counterparts.h"
 #include "simd/kernels.h"
 
@@ -17,13 +17,9 @@ constexpr size_t kMostTasks = 32;
 constexpr size_t kLeastTaskRows = 2048;
 constexpr size_t kTaskSumBytes = 64 << 20;
 
-double SumOf(std::span<const float> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
-
 void NormaliseRows(Matrix& matrix) {
   for (size_t row = 0; row < matrix.rows(); ++row) {
-    const double sum = SumOf(matrix[row]);
+    const double sum = Sum(matrix[row]);
     for (float& value : matrix[row]) {
       value = value > sum * kSmallestProbability ? static_cast<float>(value / sum) : 0;
     }
@@ -47,7 +43,7 @@ void Sparsify(const LinkOptions& options, Matrix& counts) {
   double num_live = 0;
   for (size_t a = 0; a < counts.rows(); ++a) {
     for (size_t s = 0; s < sums.size(); ++s) sums[s] += shares[a][s];
-    num_live += SumOf(counts[a]) > 0;
+    num_live += Sum(counts[a]) > 0;
   }
   for (size_t a = 0; a < counts.rows(); ++a) {
     const size_t strongest = std::ranges::max_element(counts[a]) - counts[a].begin();
@@ -79,7 +75,7 @@ class Mixture {
     NormaliseRows(psi_);
     for (size_t pass = 0; pass < options.passes; ++pass) {
       psi_ = CountLinks(context.parallel_for);
-      for (size_t a = 0; a < psi_.rows(); ++a) masses_[a] = SumOf(psi_[a]);
+      for (size_t a = 0; a < psi_.rows(); ++a) masses_[a] = Sum(psi_[a]);
       if (options.sparsing > 0) Sparsify(options, psi_);
       NormaliseRows(psi_);
     }
